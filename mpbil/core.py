@@ -1,0 +1,53 @@
+"""What all the algorithms share: array types, the result, and draining a run of steps."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mpbil.errors import InputError
+
+Bits: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
+
+Outcome = TypeVar("Outcome")
+
+
+@dataclass(frozen=True)
+class Result:
+    """What an optimiser returns, with the field names of `scipy.optimize`."""
+
+    x: NDArray[Any]  # the best point met
+    fun: float  # its value, in the user's units and sign
+    xl: NDArray[Any]  # the distinct global optima found, best first
+    funl: Floats
+    nfev: int
+    nit: int
+    success: bool
+    stop: str  # why it stopped, as a fixed word; `message` says it in English
+    message: str
+
+
+def drain(steps: Generator[object, None, Outcome]) -> Outcome:
+    """Run a generator of steps to its end, and return what it returns."""
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        outcome: Outcome = end.value
+        return outcome
+
+
+def make_rng(rng: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            "seed",
+            "rng must be a whole number from 0 up, a numpy Generator or None, not {value}.",
+            value=rng,
+        ) from error

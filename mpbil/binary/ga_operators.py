@@ -1,0 +1,87 @@
+"""The operators of the sharing GA (thesis 2.1)."""
+
+import numpy as np
+
+from mpbil.binary.kernels import sample
+from mpbil.core import Bits, Floats, Ints
+
+
+def niche_counts(distances: Ints, radius: float) -> Floats:
+    """Σⱼ sh(dᵢⱼ), with sh(d) = max(0, 1 − d/radius), in bits. Each string counts itself.
+
+    >>> niche_counts(np.array([[0, 2], [2, 0]]), radius=8)
+    array([1.75, 1.75])
+    """
+    radius = max(radius, 1)  # up to one bit, only clones share
+    near = distances < int(np.ceil(radius))
+    counts: Floats = near.sum(axis=1) - (distances * near).sum(axis=1) / radius
+    return counts
+
+
+def raw_merit(fitness: Floats) -> Floats:
+    """The fitness itself, lifted above zero if any of it is negative. What is not finite gets 0."""
+    finite = np.isfinite(fitness)
+    if finite.any() and (low := fitness[finite].min()) < 0:
+        fitness = fitness - low + (fitness.max() - low or 1.0)
+    return np.where(finite, fitness, 0.0)
+
+
+def shared_fitness(merit: Floats, counts: Floats, beta: float) -> Floats:
+    """F^β / niche count, times the constant that keeps it on the scale of F.
+
+    >>> shared_fitness(np.array([100.0, 60.0]), np.array([10.0, 1.0]), beta=1)
+    array([10., 60.])
+    """
+    top = merit.max() or 1.0
+    shared: Floats = top * (merit / top) ** beta / counts
+    return shared
+
+
+def select_parents(
+    shared: Floats, selection: str, tournament_size: int, rng: np.random.Generator
+) -> Ints:
+    """Choose as many parents as there are individuals."""
+    count = len(shared)
+    if selection == "tournament":
+        contestants = rng.integers(count, size=(count, tournament_size))
+        winners: Ints = contestants[np.arange(count), shared[contestants].argmax(axis=1)]
+        return winners
+    wheel = np.cumsum(shared / shared.max() if shared.any() else np.ones(count))
+    if selection == "roulette":
+        pointers = rng.random(count)
+    else:  # stochastic universal sampling: one spin, and evenly spaced pointers
+        pointers = (rng.random() + np.arange(count)) / count
+    parents: Ints = np.searchsorted(wheel[:-1], pointers * wheel[-1], side="right")
+    return parents
+
+
+def choose_mates(parents: Ints, distances: Ints, candidates: int, rng: np.random.Generator) -> Ints:
+    """For each parent, the nearest of some other parents, passing over its clones if it can."""
+    count = len(parents)
+    suitors = parents[rng.integers(count, size=(count, candidates), dtype=np.int32)]
+    apart = distances.take(parents[:, None] * len(distances) + suitors)
+    apart[apart == 0] = np.iinfo(apart.dtype).max
+    mates: Ints = suitors[np.arange(count), apart.argmin(axis=1)]
+    return mates
+
+
+def crossover(parents: Bits, mates: Bits, crossed: Bits, rng: np.random.Generator) -> Bits:
+    """One child a pair, by one-point, two-point or uniform crossover, weighted 1:1:2 (Table 5)."""
+    count, n_bits = parents.shape
+    kind = rng.integers(4, size=count)
+    cuts = rng.integers(1, max(n_bits, 2), size=(2, count, 1), dtype=np.int16)
+    cuts[1, kind == 0] = n_bits
+    positions = np.arange(n_bits, dtype=np.int16)
+    from_mate = (positions >= cuts[0]) ^ (positions >= cuts[1])
+    uniform = kind >= 2
+    from_mate[uniform] = sample(np.full(n_bits, 0.5), int(uniform.sum()), rng)
+    children: Bits = parents ^ ((parents ^ mates) & from_mate & crossed[:, None])
+    return children
+
+
+def flip_bits(children: Bits, share: float, probability: float, rng: np.random.Generator) -> Bits:
+    """Mutate about `share` of the children, flipping each of their bits with `probability`."""
+    rows = np.flatnonzero(rng.random(len(children)) < share)
+    mutated = children.copy()
+    mutated[rows] ^= sample(np.full(children.shape[1], probability), len(rows), rng)
+    return mutated

@@ -1,0 +1,53 @@
+"""Multi-PBIL: many vectors of probabilities, to find every optimum."""
+
+from collections.abc import Generator
+from typing import Any
+
+from mpbil.binary.evolution import evolve
+from mpbil.binary.objective import Fitness, Objective
+from mpbil.binary.settings import multi_pbil_settings
+from mpbil.binary.steps import MultiPbilStep
+from mpbil.core import Result, Seed, drain, make_rng
+
+
+def multi_pbil(
+    fitness: Fitness,
+    n_bits: int,
+    *,
+    preset: str = "repaired",
+    optimum: float | None = None,
+    maxfev: int | None = None,
+    rng: Seed = None,
+    **overrides: Any,
+) -> Result:
+    """Find the strings that maximise `fitness`, a function from bool (strings, n_bits) to values.
+
+    `optimum` is the best value, if known. Other keywords override the preset's settings.
+
+    >>> from mpbil.binary import simulate_targets
+    >>> targets = simulate_targets(5, 32, 8, rng=0)
+    >>> targets.score(multi_pbil(targets, 32, optimum=32, rng=0).xl).n_found
+    5
+    """
+    return drain(
+        multi_pbil_steps(
+            fitness, n_bits, preset=preset, optimum=optimum, maxfev=maxfev, rng=rng, **overrides
+        )
+    )
+
+
+def multi_pbil_steps(
+    fitness: Fitness,
+    n_bits: int,
+    *,
+    preset: str = "repaired",
+    optimum: float | None = None,
+    maxfev: int | None = None,
+    rng: Seed = None,
+    **overrides: Any,
+) -> Generator[MultiPbilStep, None, Result]:
+    """`multi_pbil`, one creation or generation at a time."""
+    settings = multi_pbil_settings(n_bits, preset, **overrides)
+    models = min(settings.population, settings.max_models)
+    planned = settings.population + models * settings.samples * settings.generations
+    return evolve(Objective(fitness, n_bits, optimum, maxfev, planned), settings, make_rng(rng))

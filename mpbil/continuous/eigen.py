@@ -1,0 +1,86 @@
+"""The smallest eigenpairs of a Laplacian, in a basis that is the same on every machine."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from mpbil.continuous.graph import Matrix
+from mpbil.core import Floats
+
+TIE = 1e-9  # eigenvalues this close, on a spectrum of width 1, share one eigenspace
+_SMALL = 200  # up to this size a dense solver is the faster one
+
+
+def smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Floats, Matrix]:
+    """At least `count` eigenvalues, ascending, with eigenvectors as columns.
+
+    `null` is the eigenvector of 0 on each connected piece. The whole null space is returned.
+    """
+    from scipy import linalg, sparse
+    from scipy.sparse.csgraph import connected_components
+
+    if not sparse.issparse(matrix):
+        values, vectors = linalg.eigh(matrix, subset_by_index=(0, count - 1), check_finite=False)
+        return np.linalg.eigh(matrix) if values[-1] < TIE else (values, vectors)
+
+    # Lanczos misses repeated eigenvalues, so each connected piece is solved alone.
+    matrix = sparse.csr_array(matrix)
+    pieces, piece_of = connected_components(matrix != 0, directed=False)
+    norms = np.sqrt(np.bincount(piece_of, null**2))
+    if pieces >= count:
+        entries = null / norms[piece_of], (np.arange(len(null)), piece_of)
+        return np.zeros(pieces), sparse.csc_array(entries)
+    order = piece_of.argsort(kind="stable")
+    members = np.split(order, np.cumsum(np.bincount(piece_of))[:-1])
+    solved = [_solve_piece(matrix[rows][:, rows], count - pieces + 1) for rows in members]
+    values = np.concatenate([values for values, _ in solved])
+    blocks = sparse.block_diag([sparse.coo_array(vectors) for _, vectors in solved], format="csr")
+    smallest = values.argsort(kind="stable")[:count]
+    return values[smallest], blocks[:, smallest].toarray()[order.argsort()]
+
+
+def _solve_piece(matrix: Matrix, count: int) -> tuple[Floats, Floats]:
+    from scipy import linalg
+    from scipy.sparse.linalg import eigsh
+
+    size = matrix.shape[0]
+    if size <= max(_SMALL, 3 * count):
+        return linalg.eigh(matrix.toarray(), subset_by_index=(0, min(count, size) - 1))
+    return eigsh(matrix.tocsc(), count, sigma=-1e-6, v0=_irregular(size, 0), tol=1e-8)
+
+
+def fix_basis(values: Floats, vectors: Matrix, guides: Floats, count: int) -> Floats:
+    """The first `count` eigenvectors, with signs and ties settled by a rule.
+
+    Each eigenspace gets the basis that Gram-Schmidt makes of the guides' projections on it. With
+    the coordinates as guides, separate groups are laid out in the map as they lie in space.
+    """
+    edges = [0, *(np.flatnonzero(np.diff(values) > TIE) + 1), len(values)]
+    columns = []
+    for first, end in pairwise(edges):
+        if first >= count:
+            break
+        space = vectors[:, first:end]
+        basis = np.empty((0, end - first))
+        for guide in _then_irregular(guides):
+            rest = space.T @ guide
+            for _ in range(2):  # the second pass removes the rounding of the first
+                rest = rest - (basis @ rest) @ basis
+            if (length := np.linalg.norm(rest)) > 1e-6 * np.linalg.norm(guide):
+                basis = np.vstack([basis, rest / length])
+            if len(basis) == min(end, count) - first:
+                break
+        columns.append(space @ basis.T)
+    return np.hstack(columns)
+
+
+def _then_irregular(guides: Floats) -> Iterator[Floats]:
+    yield from guides.T
+    for index in range(2 * len(guides) + 10):
+        yield _irregular(len(guides), index)
+
+
+def _irregular(size: int, index: int) -> Floats:
+    """A fixed vector with no pattern that an eigenspace could be orthogonal to."""
+    return np.random.default_rng(index).random(size) - 0.5

@@ -1,0 +1,173 @@
+"""Hooke-Jeeves pattern search, from many starts at once: probe, keep, leap, shrink."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mpbil.continuous.archive import Archive, Ends
+from mpbil.continuous.problem import Func, Problem, as_floats
+from mpbil.continuous.results import HookeJeevesResult, summary
+from mpbil.continuous.settings import HookeJeevesSettings, check_size, override
+from mpbil.continuous.steps import Action, HookeJeevesStep, Step
+from mpbil.core import Floats, Ints, drain
+from mpbil.errors import InputError
+
+MAX_ITERATIONS = 20_000
+
+
+def hooke_jeeves(
+    func: Func,
+    x0: object,
+    bounds: object,
+    *,
+    vectorized: bool = False,
+    maxfev: int | None = None,
+    **settings: object,
+) -> HookeJeevesResult:
+    """Descend from `x0`, one point or rows of points. Keywords: see `HookeJeevesSettings`.
+
+    >>> hooke_jeeves(lambda x: x[0] ** 2 - 3, [4], [(0, 4)]).x.tolist()
+    [0.0]
+    """
+    return drain(
+        hooke_jeeves_steps(func, x0, bounds, vectorized=vectorized, maxfev=maxfev, **settings)
+    )
+
+
+def hooke_jeeves_steps(
+    func: Func,
+    x0: object,
+    bounds: object,
+    *,
+    vectorized: bool = False,
+    maxfev: int | None = None,
+    **settings: object,
+) -> Generator[Step, None, HookeJeevesResult]:
+    """`hooke_jeeves`, as one `HookeJeevesStep` for each iteration."""
+    problem = Problem(func, bounds, vectorized, maxfev)
+    chosen = override(HookeJeevesSettings(), settings)
+    starts = _check_starts(problem, x0)
+
+    def run() -> Generator[Step, None, HookeJeevesResult]:
+        ends = yield from descend(problem, starts, problem.evaluate(starts), chosen)
+        archive = Archive(problem)
+        archive.add(ends, same_within(chosen))
+        facts = summary(problem, ends.stop, ends.iterations, *archive.best())
+        return HookeJeevesResult(**facts, ends=ends.points, end_values=ends.values)
+
+    return run()
+
+
+def same_within(settings: HookeJeevesSettings) -> float:
+    """Ends closer than this, in the unit box, are one minimum."""
+    return min(100 * settings.tolerance, max(0.01, 2 * settings.tolerance))
+
+
+@dataclass(frozen=True)
+class Exploration:
+    points: Floats
+    values: Floats
+    probes: Floats
+    probe_values: Floats
+    kept: Ints
+
+
+def explore(problem: Problem, points: Floats, values: Floats, moves: Floats) -> Exploration:
+    """Along each axis try + move, then - move, and keep the first that is better."""
+    count, axes, dims = moves.shape
+    points, values = points.copy(), values.copy()
+    probes = np.empty((count, axes, 2, dims))
+    probe_values = np.full((count, axes, 2), np.nan)
+    kept = np.full((count, axes), -1)
+    for axis in range(axes):
+        probes[:, axis, 0] = problem.clip(points + moves[:, axis])
+        probes[:, axis, 1] = problem.clip(points - moves[:, axis])
+        for side in (0, 1):
+            probe = probes[:, axis, side]
+            trying = np.flatnonzero((kept[:, axis] < 0) & (probe != points).any(axis=1))
+            probe_values[trying, axis, side] = tried = problem.evaluate(probe[trying])
+            better = trying[tried < values[trying]]
+            points[better], values[better] = probe[better], probe_values[better, axis, side]
+            kept[better, axis] = side
+    return Exploration(points, values, probes, probe_values, kept)
+
+
+def descend(
+    problem: Problem, starts: Floats, values: Floats, settings: HookeJeevesSettings
+) -> Generator[Step, None, Ends]:
+    """Search from every start until its step is at the tolerance."""
+    bases, values = starts.copy(), values.copy()
+    leaps = np.zeros_like(bases)  # the last move, which a pattern move repeats
+    shares = np.full(len(bases), settings.step)
+    doubts = np.full(len(bases), np.inf)
+    ids, iteration = np.arange(len(bases)), 0
+    while len(ids) and not problem.exhausted and iteration < MAX_ITERATIONS:
+        base, value, step = bases[ids], values[ids], shares[ids, None] * problem.width
+        origin, origin_value = problem.clip(base + leaps[ids]), value.copy()
+        leaped = (origin != base).any(axis=1)
+        origin_value[leaped] = problem.evaluate(origin[leaped])
+        found = explore(problem, origin, origin_value, step[:, None] * np.eye(problem.dims))
+
+        # Probes that undo a leap land on the base but for rounding, which is no progress.
+        went = (np.abs(found.points - base) > step * 1e-6).any(axis=1)
+        better = (found.values < value) & (went | ~leaped)
+        stuck = ~better & ~leaped & (not problem.exhausted)
+        done = stuck & (shares[ids] <= settings.tolerance)
+        bases[ids[better]], values[ids[better]] = found.points[better], found.values[better]
+        leaps[ids] = (bases[ids] - base) * settings.pattern_moves
+        shares[ids[stuck & ~done]] /= 2
+        doubts[ids[done]] = rise(found.probe_values[done], value[done])
+
+        actions = np.where(better, np.where(leaped, Action.PATTERN, Action.MOVE), Action.RETREAT)
+        actions[stuck], actions[done] = Action.SHRINK, Action.DONE
+        yield HookeJeevesStep(
+            iteration=iteration,
+            ids=ids,
+            base_before=base,
+            value_before=value,
+            leaped=leaped,
+            origin=origin,
+            origin_value=origin_value,
+            probes=found.probes,
+            probe_values=found.probe_values,
+            kept=found.kept,
+            base=bases[ids],
+            value=values[ids],
+            step_before=step,
+            step=shares[ids, None] * problem.width,
+            actions=actions,
+            nfev=problem.nfev,
+        )
+        ids, iteration = ids[~done], iteration + 1
+    stop = "converged" if len(ids) == 0 else "maxfev" if problem.exhausted else "maxiter"
+    return Ends(bases, values, doubts, iteration, stop)
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def rise(probe_values: Floats, values: Floats) -> Floats:
+    """How far f climbs within one step of each point: the doubt about the minimum's value."""
+    climbs = probe_values - values[:, None, None]
+    total: Floats = np.where(np.isfinite(climbs), climbs, 0).max(axis=2).sum(axis=1)
+    return total
+
+
+def _check_starts(problem: Problem, x0: object) -> Floats:
+    starts = np.atleast_2d(as_floats("x0", x0))
+    if starts.ndim != 2 or starts.shape[1] != problem.dims or len(starts) == 0:
+        raise InputError(
+            "start_shape",
+            "{name} must be a point of {dims} coordinates, or rows of such points.",
+            name="x0",
+            dims=problem.dims,
+        )
+    check_size("x0", len(starts), 2 * problem.dims**2)
+    inside = ((problem.low <= starts) & (starts <= problem.high)).all(axis=1)
+    if not inside.all():
+        raise InputError(
+            "start_outside",
+            "{name} has the point {point}, which is outside the bounds. Move it or widen them.",
+            name="x0",
+            point=starts[inside.argmin()].tolist(),
+        )
+    return starts

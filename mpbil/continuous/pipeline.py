@@ -1,0 +1,58 @@
+"""`find_minima`: all the global minima of a function in a box."""
+
+from collections.abc import Generator
+
+from mpbil.continuous.harmony import check_swarm
+from mpbil.continuous.kmeans import settle_k
+from mpbil.continuous.paper import paper_steps
+from mpbil.continuous.problem import Func, Problem
+from mpbil.continuous.results import MinimaResult
+from mpbil.continuous.settings import minima_settings
+from mpbil.continuous.steps import Step
+from mpbil.core import Seed, drain, make_rng
+from mpbil.errors import check_whole
+
+
+def find_minima(
+    func: Func,
+    bounds: object,
+    *,
+    preset: str = "paper",
+    vectorized: bool = False,
+    maxfev: int | None = None,
+    rng: Seed = None,
+    **settings: object,
+) -> MinimaResult:
+    """Find every global minimum of `func` within `bounds`, a (low, high) pair for each variable.
+
+    `func` takes one point, or with `vectorized=True` an array of shape (dims, samples). Other
+    keywords override the preset: see `minima_settings`.
+
+    >>> result = find_minima(lambda x: (x[0] ** 2 - 1) ** 2, [(-2, 2)], rng=0)
+    >>> sorted(result.xl.round(3).tolist())
+    [[-1.0], [1.0]]
+    """
+    return drain(
+        find_minima_steps(
+            func, bounds, preset=preset, vectorized=vectorized, maxfev=maxfev, rng=rng, **settings
+        )
+    )
+
+
+def find_minima_steps(
+    func: Func,
+    bounds: object,
+    *,
+    preset: str = "paper",
+    vectorized: bool = False,
+    maxfev: int | None = None,
+    rng: Seed = None,
+    **settings: object,
+) -> Generator[Step, None, MinimaResult]:
+    """`find_minima`, as the steps of its stages in order."""
+    problem = Problem(func, bounds, vectorized, maxfev)
+    chosen = minima_settings(preset, **settings)
+    check_swarm(problem, chosen)
+    chosen = settle_k(chosen, chosen.memory_size)
+    check_whole("k", chosen.k or 1, 1, chosen.memory_size)
+    return paper_steps(problem, chosen, make_rng(rng))

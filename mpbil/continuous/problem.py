@@ -1,0 +1,151 @@
+"""A function in a box: the one place that checks it, calls it and counts the calls."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mpbil.core import Floats
+from mpbil.errors import InputError, check_whole
+
+Func: TypeAlias = Callable[[Any], Any]
+
+MAX_DIMS = 500
+MAX_EVALUATIONS = 10**10
+
+
+class Problem:
+    """Minimise `func` in `bounds`. Whatever is not a finite number counts as inf, the worst."""
+
+    def __init__(self, func: Func, bounds: object, vectorized: bool, maxfev: int | None) -> None:
+        if not callable(func):
+            raise InputError(
+                "func_not_callable",
+                "{name} must be a function, not {value}. For a formula, use parse_formula.",
+                name="func",
+                value=func,
+            )
+        self.func = func
+        self.vectorized = vectorized
+        self.low, self.high = _read_bounds(bounds)
+        self.width = self.high - self.low
+        self.scale = np.where(self.width > 0, self.width, 1.0)  # a fixed variable has no width
+        self.dims = len(self.low)
+        self.maxfev = MAX_EVALUATIONS
+        if maxfev is not None:
+            self.maxfev = check_whole("maxfev", maxfev, 1, MAX_EVALUATIONS)
+        self.nfev = 0
+        self.best_point: Floats = self.low + self.width / 2
+        self.best_value = math.inf
+        self._varies = False
+
+    @property
+    def exhausted(self) -> bool:
+        return self.nfev >= self.maxfev
+
+    @property
+    def found_finite(self) -> bool:
+        return self.best_value < math.inf
+
+    @property
+    def looks_flat(self) -> bool:
+        return self.nfev > 1 and not self._varies and bool(self.width.any())
+
+    @property
+    def best_values(self) -> Floats:
+        return np.array([self.best_value])
+
+    def clip(self, points: Floats) -> Floats:
+        return np.minimum(np.maximum(points, self.low), self.high)
+
+    def to_unit(self, points: Floats) -> Floats:
+        return (points - self.low) / self.scale
+
+    def from_unit(self, shares: Floats) -> Floats:
+        return self.clip(self.low + shares * self.width)
+
+    def evaluate(self, points: Floats) -> Floats:
+        """The value of each row. Rows past the budget are not evaluated, and get inf."""
+        allowed = self.maxfev - self.nfev
+        if len(points) > allowed:
+            unpaid = np.full(len(points) - allowed, np.inf)
+            return np.concatenate([self.evaluate(points[:allowed]), unpaid])
+        if len(points) == 0:
+            return np.empty(0)
+        values = self._call(points)
+        self.nfev += len(points)
+        best = values.argmin()
+        if not self._varies:
+            level = min(self.best_value, values[best])
+            self._varies = values.max() > level or (
+                self.nfev > len(points) and level < self.best_value
+            )
+        if values[best] < self.best_value:
+            self.best_point, self.best_value = points[best].copy(), float(values[best])
+        return values
+
+    @np.errstate(all="ignore")  # a search is bound to try points where func is undefined
+    def _call(self, points: Floats) -> Floats:
+        # func gets a copy, because it may write on its argument.
+        answer = self.func(points.T.copy()) if self.vectorized else [*map(self.func, points.copy())]
+        try:
+            values = np.asarray(answer).astype(float, casting="same_kind").reshape(len(points))
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                "func_value",
+                "{name} must return one real number for each point, not {value}. "
+                "With vectorized=True it gets an array of shape (dims, samples).",
+                name="func",
+                value=repr(answer if self.vectorized else answer[0])[:60],
+            ) from error
+        values[~np.isfinite(values)] = np.inf
+        return values
+
+
+def as_floats(name: str, value: object) -> Floats:
+    """A fresh float array of `value`."""
+    try:
+        if not np.iscomplexobj(value):  # type: ignore[arg-type]
+            return np.array(value, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(
+        "not_numbers", "{name} must hold real numbers only, in rows of equal length.", name=name
+    )
+
+
+def _read_bounds(bounds: Any) -> tuple[Floats, Floats]:
+    if hasattr(bounds, "lb") and hasattr(bounds, "ub"):  # scipy.optimize.Bounds
+        bounds = np.column_stack([bounds.lb, bounds.ub])
+    pairs = as_floats("bounds", bounds)
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or not 1 <= len(pairs) <= MAX_DIMS:
+        raise InputError(
+            "bounds_shape",
+            "{name} must be one (low, high) pair for each of 1 to {limit} variables, "
+            "such as [(-5, 5), (0, 1)].",
+            name="bounds",
+            limit=MAX_DIMS,
+        )
+    for variable, (low, high) in enumerate(pairs.tolist(), start=1):
+        # A pattern move may reach a few widths past the box before it is clipped.
+        if not math.isfinite(8 * (abs(low) + abs(high))):
+            raise InputError(
+                "bounds_not_finite",
+                "{name} of variable {variable} are ({low}, {high}). "
+                "Give finite limits between -1e307 and 1e307.",
+                name="bounds",
+                variable=variable,
+                low=low,
+                high=high,
+            )
+        if low > high:
+            raise InputError(
+                "bounds_reversed",
+                "{name} of variable {variable} are ({low}, {high}). Put the lower limit first.",
+                name="bounds",
+                variable=variable,
+                low=low,
+                high=high,
+            )
+    return pairs[:, 0].copy(), pairs[:, 1].copy()

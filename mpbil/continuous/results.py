@@ -1,0 +1,68 @@
+"""What the algorithms return, and the words for why they stopped."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from mpbil.continuous.problem import Problem
+from mpbil.core import Floats, Ints, Result
+
+MESSAGES = {
+    "improvisations": "Made all the improvisations.",
+    "converged": "Every search shrank its step to the tolerance.",
+    "no_new_minima": "Several rounds in a row found no new global minimum.",
+    "continuum": "The minima are not separate points: they form a curve or a plateau.",
+    "flat": "The function is flat: every point tried has the same value.",
+    "not_finite": "The function has no finite value at any point tried.",
+    "maxfev": "Used all the evaluations that maxfev allows.",
+    "maxiter": "A search was still moving at its last iteration.",
+    "effort": "New minima were still appearing at the default budget; set maxfev to go on.",
+}
+UNFINISHED = ("not_finite", "maxiter", "effort")
+
+
+@dataclass(frozen=True)
+class HarmonyResult(Result):
+    memory: Floats
+    values: Floats
+
+
+@dataclass(frozen=True)
+class HookeJeevesResult(Result):
+    ends: Floats  # where each start ended, in the order of x0
+    end_values: Floats
+
+
+@dataclass(frozen=True)
+class MinimaResult(Result):
+    xl_local: Floats  # the distinct lesser minima met on the way, best first
+    funl_local: Floats
+    shape: Literal["points", "curve", "plateau", "flat"]  # "curve" covers surfaces too
+
+
+@dataclass(frozen=True)
+class Clustering:
+    labels: Ints
+    centres: Floats  # after spectral clustering, these lie in the eigenvector map
+    inertia: float
+    k: int
+    restart: int  # the one that won
+    inertias: Floats  # of every restart
+
+
+def summary(problem: Problem, stop: str, nit: int, xl: Floats, funl: Floats) -> dict[str, Any]:
+    """The fields that every `Result` has."""
+    if not problem.found_finite:
+        stop = "not_finite"
+    elif problem.looks_flat:
+        stop, xl, funl = "flat", problem.best_point[None], problem.best_values
+    return {
+        "x": problem.best_point,
+        "fun": problem.best_value,
+        "xl": xl,
+        "funl": funl,
+        "nfev": problem.nfev,
+        "nit": nit,
+        "success": len(xl) > 0 and stop not in UNFINISHED,
+        "stop": stop,
+        "message": MESSAGES[stop],
+    }

@@ -1,0 +1,149 @@
+"""Spectral clustering: map the points by the Laplacian's eigenvectors, then run k-means there."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from mpbil.continuous.eigen import TIE, fix_basis, smallest_eigenpairs
+from mpbil.continuous.graph import (
+    Matrix,
+    check_points,
+    check_sigma,
+    degrees,
+    laplacian,
+    neighbour_graph,
+    similarity,
+)
+from mpbil.continuous.kmeans import check_distinct, cluster, settle_k
+from mpbil.continuous.results import Clustering
+from mpbil.continuous.settings import SpectralSettings, override
+from mpbil.continuous.steps import Embedding, Step
+from mpbil.core import Floats, Ints, Seed, drain, make_rng
+
+DENSE_POINTS = 1000  # up to here a given σ gets the full W
+_NEIGHBOURS = 12
+_GAP_SEARCH = 40  # the eigengap is sought among this many eigenvalues
+_PAST_K = 4  # eigenvalues shown past a given k
+_LARGE_RATIO = 5.0  # along a chain of points, successive eigenvalues grow 4 times at most
+
+
+def spectral_clustering(
+    points: object,
+    k: int | None = None,
+    *,
+    sigma: float | None = None,
+    rng: Seed = None,
+    **settings: object,
+) -> Clustering:
+    """Group points by who is near whom. The keywords are those of `SpectralSettings`.
+
+    Without `k` the eigengap decides. Without `sigma` each point's neighbours set its kernel width.
+
+    >>> spectral_clustering([0, 1, 2, 50, 51, 52], rng=0).k
+    2
+    """
+    return drain(spectral_clustering_steps(points, k, sigma=sigma, rng=rng, **settings))
+
+
+def spectral_clustering_steps(
+    points: object,
+    k: int | None = None,
+    *,
+    sigma: float | None = None,
+    rng: Seed = None,
+    **settings: object,
+) -> Generator[Step, None, Clustering]:
+    """`spectral_clustering`, as one `Embedding` and then the steps of k-means."""
+    rows = check_points(points)
+    chosen = settle_k(override(SpectralSettings(), {"k": k, **settings}), len(rows))
+    check_distinct(rows, chosen.k or 1)
+    width = None if sigma is None else check_sigma(sigma)
+    return map_and_cluster(rows, np.ones(rows.shape[1]), width, chosen, make_rng(rng))
+
+
+def map_and_cluster(
+    points: Floats,
+    scale: Floats,
+    sigma: float | None,
+    settings: SpectralSettings,
+    rng: np.random.Generator,
+) -> Generator[Step, None, Clustering]:
+    embedding = embed(points, scale, sigma, settings)
+    yield embedding
+    return (yield from cluster(embedding.coordinates, embedding.k, settings, rng))
+
+
+def embed(
+    points: Floats, scale: Floats, sigma: float | None, settings: SpectralSettings
+) -> Embedding:
+    """Build the graph of points / scale, and map each point to its row of the eigenvectors."""
+    scaled = (points - points.min(axis=0)) / scale
+    nodes, node_of, weights, width = _graph(scaled, sigma)
+    degree = degrees(weights)
+    normalised = settings.laplacian == "normalised"
+    null = np.sqrt(np.where(degree > 0, degree, 1)) if normalised else np.ones(len(nodes))
+    unit = 1.0 if normalised else degree.max() or 1.0  # the width of the spectrum, roughly
+
+    count = min(len(nodes), settings.k + _PAST_K if settings.k else _GAP_SEARCH + 1)
+    matrix = laplacian(weights, normalised=normalised) / unit
+    values, vectors = smallest_eigenpairs(matrix, null, count)
+    spectrum = np.maximum(values[:count], 0)
+    gap_rule = eigengap if sigma else _last_large_ratio
+    k = min(settings.k or gap_rule(spectrum), len(nodes))
+
+    spread = scaled[nodes] - scaled[nodes].mean(axis=0)
+    spread = spread[:, np.argsort(-spread.std(axis=0), kind="stable")]
+    guides = null[:, None] * np.column_stack([np.ones(len(nodes)), spread])
+    basis = fix_basis(values, vectors, guides, min(max(k, 3), len(nodes)))
+    # Dividing by D^½ puts the points of a separate group on one dot.
+    fiedler = np.pad(basis, ((0, 0), (0, 2)))[:, 1:3] / null[:, None]
+    picture = _readable(fiedler, degree)
+    rows = basis[:, :k]
+    if normalised:
+        rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
+    return Embedding(
+        points=points,
+        scale=scale,
+        sigma=width,
+        self_tuning=sigma is None,
+        nodes=nodes,
+        node_of=node_of,
+        weights=weights,
+        degrees=degree,
+        eigenvalues=spectrum * unit,
+        k=k,
+        k_from_gap=settings.k is None,
+        coordinates=(picture if settings.cluster_on == "fiedler" else rows)[node_of],
+        picture=picture[node_of],
+    )
+
+
+def _readable(fiedler: Floats, degree: Floats) -> Floats:
+    """Scale to [-1, 1]. Nearly unlinked points magnify rounding, so they do not set the scale."""
+    reach = np.abs(fiedler[degree >= 1e-16 * degree.max()]).max() or 1.0
+    return np.clip(fiedler / reach, -1, 1)
+
+
+def eigengap(eigenvalues: Floats) -> int:
+    """The number of eigenvalues before the largest gap; all of them, if all are zero.
+
+    >>> eigengap(np.array([0, 0, 0.1, 0.9, 1]))
+    3
+    """
+    if eigenvalues[-1] <= TIE:
+        return len(eigenvalues)
+    return int(np.diff(eigenvalues).argmax()) + 1
+
+
+def _last_large_ratio(eigenvalues: Floats) -> int:
+    """The eigengap of a neighbour graph, whose spectrum keeps rising inside a long, thin group."""
+    jumps = np.flatnonzero(eigenvalues[1:] > _LARGE_RATIO * np.maximum(eigenvalues[:-1], TIE))
+    return int(jumps[-1]) + 1 if len(jumps) else len(eigenvalues)
+
+
+def _graph(points: Floats, sigma: float | None) -> tuple[Ints, Ints, Matrix, float]:
+    """The points that are nodes, each point's node, W and the kernel width."""
+    everyone = np.arange(len(points))
+    if sigma is not None and len(points) <= DENSE_POINTS:
+        return everyone, everyone, similarity(points, sigma), sigma
+    return everyone, everyone, *neighbour_graph(points, _NEIGHBOURS, sigma)

@@ -1,0 +1,193 @@
+"""What the algorithms yield: frozen facts, with points and values in the user's units.
+
+Points are rows. A value of inf stands for anything that was not a finite number, and for a point
+that the budget left unevaluated. `nfev` counts the evaluations of the whole run so far.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from mpbil.continuous.graph import Matrix
+from mpbil.continuous.results import Clustering
+from mpbil.core import Bits, Floats, Ints
+
+
+class Origin(IntEnum):
+    """Where one coordinate of an improvisation came from."""
+
+    MEMORY = 0
+    ADJUSTED = 1  # from the memory, then nudged
+    RANDOM = 2
+    ARCHIVE = 3  # from a minimum of an earlier round
+
+
+class Action(IntEnum):
+    """How an iteration of Hooke-Jeeves ended for one start."""
+
+    MOVE = 0  # exploring around the base found a better point
+    PATTERN = 1  # exploring around the pattern point did
+    SHRINK = 2  # nothing better around the base: halve the step
+    DONE = 3  # nothing better, and the step is at the tolerance
+    DROPPED = 4  # it cannot catch up with the best value
+    RETREAT = 5  # nothing better around the pattern point: back to the base, with the same step
+
+
+class Skip(IntEnum):
+    """Why a group got no search."""
+
+    KNOWN = 0  # no hill lies between it and a minimum already found
+    NOT_FINITE = 1  # none of its members has a finite value
+    CROWDED = 2  # the round had more groups than searches, and better ones came first
+
+
+@dataclass(frozen=True)
+class HarmonyStart:
+    """A fresh random memory. It opens each round."""
+
+    round: int  # from 0
+    memory: Floats  # (size, dims)
+    values: Floats  # (size,)
+    nfev: int
+
+
+@dataclass(frozen=True)
+class HarmonyLog:
+    """Every point of one Harmony Search, so that no step needs its own copy of the memory."""
+
+    size: int
+    points: Floats  # the first memory, then each candidate; a row is written once
+    values: Floats
+    slots: Ints  # the slot that each row took, or -1
+
+    def members(self, rows: int) -> Ints:
+        """The row that holds each slot once `rows` rows have been played."""
+        holder = np.zeros(self.size + 1, dtype=np.intp)  # the spare slot takes the rejected
+        np.maximum.at(holder, self.slots[:rows], np.arange(rows))
+        return holder[:-1]
+
+
+@dataclass(frozen=True)
+class Improvisation:
+    """A batch of candidates, built from the memory as it was before the batch."""
+
+    count: int  # improvisations so far in this round, these included
+    candidates: Floats  # (batch, dims): donor's coordinate + nudge, clipped to the box
+    candidate_values: Floats  # (batch,)
+    origins: Ints  # (batch, dims) of Origin
+    donors: Ints  # (batch, dims): a memory slot, a row of RoundEnd.archive, or -1 for random
+    nudges: Floats  # (batch, dims), 0 where there was none
+    replaced: Ints  # (batch,): the slot taken, or -1 if rejected
+    to_beat: Floats  # (batch,): the worst value in the memory at the candidate's turn
+    nfev: int
+    log: HarmonyLog
+
+    @property
+    def memory(self) -> Floats:
+        """The memory after this step, (size, dims)."""
+        return self.log.points[self.log.members(self.log.size + self.count)]
+
+    @property
+    def values(self) -> Floats:
+        """The values of `memory`."""
+        return self.log.values[self.log.members(self.log.size + self.count)]
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """The similarity graph, its spectrum and the eigenvector map."""
+
+    points: Floats  # (n, dims)
+    scale: Floats  # (dims,): distances are taken between rows of points / scale
+    sigma: float  # the kernel width on that scale; the median width if self-tuning
+    self_tuning: bool  # each point has its own width, and links only to its neighbours
+    nodes: Ints  # the points that the rows of `weights` stand for: all, unless some were merged
+    node_of: Ints  # (n,): each point's row of `weights`
+    weights: Matrix  # W, a numpy array or a scipy.sparse.csr_array
+    degrees: Floats  # the row sums of W
+    eigenvalues: Floats  # the smallest, ascending, to some way past k
+    k: int
+    k_from_gap: bool  # the largest difference; if self-tuning, the last large ratio
+    coordinates: Floats  # (n, k): the map that gets clustered; (n, 2) with cluster_on="fiedler"
+    picture: Floats  # (n, 2): the two Fiedler vectors
+
+
+@dataclass(frozen=True)
+class KMeansStep:
+    """One half-turn of k-means. A restart runs seed, assign, move, assign, ..., assign."""
+
+    phase: Literal["seed", "assign", "move"]
+    restart: int  # from 0
+    seeds: Ints | None  # (k,): the points that the centres started on, if they did
+    labels: Ints  # (n,); all -1 at "seed"
+    changed: int  # how many labels this step changed
+    centres_before: Floats  # (k, dims); differs from `centres` only at "move"
+    centres: Floats
+    inertia: float  # the sum of squared distances to each point's centre; inf at "seed"
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The swarm in groups, and where the local searches start. Indices are rows of `points`."""
+
+    points: Floats  # (n, dims): the memory; in `adaptive` its better part, best first
+    values: Floats
+    labels: Ints  # (n,)
+    starts: Ints  # Hooke-Jeeves start i sets out from points[starts[i]]
+    skipped: Ints  # one member of each group that gets no search
+    skip_reasons: Ints  # of Skip
+    links: Ints | None  # hill-valley: each point's better neighbour in its valley, or -1
+    clustering: Clustering | None  # spectral: the outcome of k-means, with the winning restart
+    nfev: int
+
+
+@dataclass(frozen=True)
+class HookeJeevesStep:
+    """One iteration of the starts that are still searching; each array has a row for each.
+
+    Exploring begins at `origin`. Along each axis in turn it tries + step, then - step if that was
+    no better, and goes on from the probe that it kept. Probes are clipped to the box.
+    """
+
+    iteration: int  # from 0
+    ids: Ints  # (active,): which starts these are
+    base_before: Floats  # (active, dims)
+    value_before: Floats
+    leaped: Bits  # whether `origin` is a pattern point; otherwise it is the base
+    origin: Floats  # (active, dims)
+    origin_value: Floats
+    probes: Floats  # (active, axes, 2, dims): the + and the - probe of each axis
+    probe_values: Floats  # (active, axes, 2); NaN where the probe was not tried
+    kept: Ints  # (active, axes): 0 for the + probe, 1 for the - probe, -1 for neither
+    base: Floats
+    value: Floats
+    step_before: Floats  # (active, axes)
+    step: Floats
+    actions: Ints  # (active,) of Action
+    nfev: int
+
+
+@dataclass(frozen=True)
+class RoundEnd:
+    """Where this round's searches ended, and all the distinct minima so far, best first."""
+
+    round: int
+    ends: Floats  # (starts, dims)
+    end_values: Floats
+    xl: Floats  # global
+    funl: Floats
+    xl_local: Floats
+    funl_local: Floats
+    nfev: int
+
+    @property
+    def archive(self) -> Floats:
+        """The global minima, then the local ones."""
+        return np.concatenate([self.xl, self.xl_local])
+
+
+Step: TypeAlias = (
+    HarmonyStart | Improvisation | Embedding | KMeansStep | Groups | HookeJeevesStep | RoundEnd
+)

@@ -1,6 +1,57 @@
 """Find all the optima of a problem, one step at a time or at full speed."""
 
+from mpbil.binary import (
+    TargetSet,
+    hill_climb,
+    hill_climb_steps,
+    multi_pbil,
+    multi_pbil_steps,
+    pbil,
+    pbil_steps,
+    sharing_ga,
+    sharing_ga_steps,
+    simulate_targets,
+)
+from mpbil.continuous import (
+    FUNCTIONS,
+    find_minima,
+    find_minima_steps,
+    harmony_search,
+    harmony_search_steps,
+    hooke_jeeves,
+    hooke_jeeves_steps,
+    kmeans,
+    kmeans_steps,
+    spectral_clustering,
+    spectral_clustering_steps,
+)
 from mpbil.core import Result
 from mpbil.errors import InputError
+from mpbil.inputs import parse_formula
 
-__all__ = ["InputError", "Result"]
+__all__ = [
+    "FUNCTIONS",
+    "InputError",
+    "Result",
+    "TargetSet",
+    "find_minima",
+    "find_minima_steps",
+    "harmony_search",
+    "harmony_search_steps",
+    "hill_climb",
+    "hill_climb_steps",
+    "hooke_jeeves",
+    "hooke_jeeves_steps",
+    "kmeans",
+    "kmeans_steps",
+    "multi_pbil",
+    "multi_pbil_steps",
+    "parse_formula",
+    "pbil",
+    "pbil_steps",
+    "sharing_ga",
+    "sharing_ga_steps",
+    "simulate_targets",
+    "spectral_clustering",
+    "spectral_clustering_steps",
+]

@@ -38,7 +38,8 @@ def simulate_targets(
     distance = check_whole("min_distance", min_distance, 1, n_bits)
     check_cells("n_targets", n_targets, n_bits)
     check_choice("layout", layout, LAYOUTS)
-    generator = make_rng(rng)
+    # A stream of its own: a search given the same seed would otherwise draw these very strings.
+    generator = make_rng(rng).spawn(1)[0]
     if n_targets > (most := most_targets(n_bits, distance)):
         raise InputError(
             "targets_impossible",
@@ -116,7 +117,7 @@ def _spread(placed: Bits, last: Bits, distance: int, rng: np.random.Generator) -
 
 def _uniform(placed: Bits, last: Bits, distance: int, rng: np.random.Generator) -> Bits:
     """Repair as in 5.1: flip random bits shared with the nearest target, until it is far enough."""
-    if len(placed) == 0:
+    if len(last) == 1:  # the first attempt, which has not failed yet
         return last
     distances = hamming(pack(last), pack(placed))
     missing = distance - distances.min(axis=1).astype(int)

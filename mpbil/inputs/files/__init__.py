@@ -1,0 +1,1 @@
+"""Targets and points from text, CSV and .xlsx: bytes, then rows of cells, a table, and values."""

@@ -1,0 +1,72 @@
+"""Rows of cells from text, whichever sign separates them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from mpbil.errors import InputError
+from mpbil.inputs.files.cells import clean, is_value
+
+_SEPARATORS = "\t;|, "  # the least likely to be there for another reason comes first
+_SAMPLE_LINES = 50
+_SAMPLE_WIDTH = 2000
+
+
+def decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e3).best()
+    if text is None or "\x00" in str(text):
+        raise unreadable_file()
+    return str(text)
+
+
+def unreadable_file() -> InputError:
+    return InputError(
+        "file_format",
+        "This is neither readable text nor an .xlsx workbook. Save it as CSV (UTF-8) or .xlsx.",
+    )
+
+
+def text_rows(text: str, separator: str) -> Iterator[list[str]]:
+    """The cells of each line, with none for a comment."""
+    try:
+        yield from _split(_lines(text), separator)
+    except csv.Error:  # a cell of more than 128 kB
+        raise unreadable_file() from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    for line in io.StringIO(text.removeprefix("\ufeff"), newline=None):
+        yield "\n" if re.match(r"\s*(#(?![A-Z,;\t])|//|%)", line) else line
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (re.sub(r"[^\S\n]", " ", line) for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def find_separator(text: str) -> str:
+    """The first sign that splits lines cleanly about as often as any other does."""
+    with_digits = (line for line in _lines(text) if re.search("[0-9]", line))
+    sample = [line[:_SAMPLE_WIDTH] for line in islice(with_digits, _SAMPLE_LINES)]
+    scores = {
+        separator: sum(_is_clean_split(next(_split([line], separator))) for line in sample)
+        for separator in _SEPARATORS
+    }
+    best = max(scores.values())
+    if best == 0:  # one column, though perhaps with empty cells after it
+        return next((sign for sign in ";," if re.search(f"(?m){sign}\\s*?$", text[:9999])), "\t")
+    return next(separator for separator, score in scores.items() if 2 * score >= best)
+
+
+def _is_clean_split(raw_cells: list[str]) -> bool:
+    """Split at its commas, "1,5;2,5" leaves the torn cell "5;2"."""
+    cells = [cell for cell in map(clean, raw_cells) if cell]
+    is_torn = any(
+        not is_value(cell) and all(map(is_value, re.findall(r"[^\s,;|]+", cell))) for cell in cells
+    )
+    return len(cells) > 1 and any(map(is_value, cells)) and not is_torn

@@ -48,7 +48,7 @@ class Archive:
     @property
     def is_global(self) -> Bits:
         """A minimum is global if, at the precision reached, it cannot be told from the best."""
-        best = self.values.min(initial=np.inf)
+        best = float(self.values.min(initial=np.inf))
         return self.values - self.doubts <= best + abs(best) * 1e-15
 
     def best(self) -> tuple[Floats, Floats]:

@@ -20,12 +20,12 @@ def smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Float
     from scipy import linalg, sparse
     from scipy.sparse.csgraph import connected_components
 
-    if not sparse.issparse(matrix):
+    if isinstance(matrix, np.ndarray):
         values, vectors = linalg.eigh(matrix, subset_by_index=(0, count - 1), check_finite=False)
         return np.linalg.eigh(matrix) if values[-1] < TIE else (values, vectors)
 
     # Lanczos misses repeated eigenvalues, so each connected piece is solved alone.
-    matrix = sparse.csr_array(matrix)
+    matrix = matrix.tocsr()
     pieces, piece_of = connected_components(matrix != 0, directed=False)
     norms = np.sqrt(np.bincount(piece_of, null**2))
     if pieces >= count:

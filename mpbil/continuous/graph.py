@@ -123,7 +123,8 @@ def neighbour_graph(points: Floats, neighbours: int, sigma: float | None) -> tup
     neighbours = min(neighbours, size - 1)
     if neighbours == 0:
         return sparse.csr_array((1, 1)), sigma or 1.0
-    distances, indices = (found[:, 1:] for found in nearest(points, points, neighbours + 1))
+    distances, indices = nearest(points, points, neighbours + 1)
+    distances, indices = distances[:, 1:], indices[:, 1:]
     own = np.maximum(distances[:, (neighbours - 1) // 3], 1e-150)
     widths = own if sigma is None else np.full(size, sigma)
     weights = gaussian(distances**2, widths[:, None] * widths[indices])

@@ -27,7 +27,7 @@ def harmony_search(
 
     >>> result = harmony_search(lambda x: x[0] ** 2, [(-1, 1)], memory_size=20, rng=0)
     >>> result.memory.shape, result.nfev, result.fun < 1e-6
-    ((20, 1), 520, True)
+    ((20, 1), 1020, True)
     """
     return drain(
         harmony_search_steps(

@@ -21,7 +21,7 @@ GROUPINGS = ("hill_valley", "spectral")
 @dataclass(frozen=True)
 class HarmonySettings:
     memory_size: int = 400
-    improvisations: int = 500
+    improvisations: int = 1000
     memory_rate: float = 0.95  # the chance that a coordinate comes from the memory
     adjust_rate: float = 0.7  # the chance that such a coordinate is then nudged
     bandwidth: float = 0.005  # the largest nudge

@@ -10,6 +10,7 @@ from mpbil.errors import InputError
 from mpbil.inputs.files.cells import clean, is_value
 
 _SEPARATORS = "\t;|, "  # the least likely to be there for another reason comes first
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_LINES = 50
 _SAMPLE_WIDTH = 2000
 
@@ -17,7 +18,8 @@ _SAMPLE_WIDTH = 2000
 def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e3).best()
+    # Numbers are no prose, so a sample of one character turns off the guess by letter statistics.
+    text = from_bytes(data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()
     if text is None or "\x00" in str(text):
         raise unreadable_file()
     return str(text)
@@ -51,22 +53,26 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 def find_separator(text: str) -> str:
     """The first sign that splits lines cleanly about as often as any other does."""
-    with_digits = (line for line in _lines(text) if re.search("[0-9]", line))
-    sample = [line[:_SAMPLE_WIDTH] for line in islice(with_digits, _SAMPLE_LINES)]
+    with_values = (line for line in _lines(text) if re.search("[0-9]|(?i:true|fals|verd)", line))
+    sample = [line.strip()[:_SAMPLE_WIDTH] for line in islice(with_values, _SAMPLE_LINES)]
     scores = {
         separator: sum(_is_clean_split(next(_split([line], separator))) for line in sample)
         for separator in _SEPARATORS
     }
     best = max(scores.values())
-    if best == 0:  # one column, though perhaps with empty cells after it
-        return next((sign for sign in ";," if re.search(f"(?m){sign}\\s*?$", text[:9999])), "\t")
+    if best == 0:  # one column, though perhaps with empty cells beside it
+        edges = {edge for line in sample for edge in (line[0], line.rstrip()[-1])}
+        return next((sign for sign in ";|," if sign in edges), "\t")
     return next(separator for separator, score in scores.items() if 2 * score >= best)
 
 
 def _is_clean_split(raw_cells: list[str]) -> bool:
     """Split at its commas, "1,5;2,5" leaves the torn cell "5;2"."""
     cells = [cell for cell in map(clean, raw_cells) if cell]
+    values = sum(map(is_value, cells))
     is_torn = any(
-        not is_value(cell) and all(map(is_value, re.findall(r"[^\s,;|]+", cell))) for cell in cells
+        (not is_value(cell) or (" " in cell and values > 1))
+        and all(map(is_value, re.findall(r"[^\s,;|]+", cell)))
+        for cell in cells
     )
-    return len(cells) > 1 and any(map(is_value, cells)) and not is_torn
+    return len(cells) > 1 and values > 0 and not is_torn

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mpbil.errors import InputError
 from mpbil.inputs.files.cells import Row, clean
-from mpbil.inputs.files.delimited import decode, find_separator, text_rows
+from mpbil.inputs.files.delimited import decode, find_separator, text_rows, unreadable_file
 from mpbil.inputs.files.workbook import ZIP_SIGNATURE, workbook_rows
 from mpbil.inputs.limits import Limits, too_much_data
 
@@ -28,6 +28,8 @@ def read_bytes(path: str | os.PathLike[str], limits: Limits) -> bytes:
 
 def read_rows(content: str | bytes, limits: Limits, max_rows: int, max_columns: int) -> list[Row]:
     """The rows that are not blank, without their last empty cells. Stops early past the limits."""
+    if not isinstance(content, str | bytes):
+        raise unreadable_file()
     limits.check_bytes(len(content))
     if isinstance(content, bytes) and content.startswith(ZIP_SIGNATURE):
         separator, source = "", iter(workbook_rows(content, limits))

@@ -14,8 +14,8 @@ from mpbil.inputs.files.rows import read_bytes, read_rows
 from mpbil.inputs.files.table import counts_up, empty_cell, find_table, odd_one_out
 from mpbil.inputs.limits import LIBRARY_LIMITS, Limits, check_shape
 
-_ZERO = re.compile(r"0[.,]0+(e[-+]0+)?|false|falso", re.I)
-_ONE = re.compile(r"1[.,]0+(e[-+]0+)?|true|verdadeiro", re.I)
+_ZERO = re.compile(r"0([.,]0+)?(e[-+]0+)?|false|falso", re.I)
+_ONE = re.compile(r"1([.,]0+)?(e[-+]0+)?|true|verdadeiro", re.I)
 
 
 def read_targets(path: str | os.PathLike[str], *, limits: Limits = LIBRARY_LIMITS) -> TargetSet:
@@ -31,7 +31,9 @@ def parse_targets(content: str | bytes, *, limits: Limits = LIBRARY_LIMITS) -> T
     """
     rows = read_rows(content, limits, limits.max_targets, limits.max_bits)
     rows = _without_numbering(find_table(rows).rows)
-    strings = [_string(row) for row in rows]
+    # 0110 1001 is one string written in groups, unless it is all there is.
+    has_groups = len(rows) > 1 and rows[0].separator == " "
+    strings = [_string(row, has_groups) for row in rows]
     if odd := odd_one_out(rows, [len(string) for string in strings]):
         row, length, usual = odd
         raise InputError(
@@ -72,11 +74,11 @@ def _bits(cell: str) -> str | None:
     return "0" if _ZERO.fullmatch(cell) else "1" if _ONE.fullmatch(cell) else None
 
 
-def _string(row: Row) -> str:
+def _string(row: Row, has_groups: bool) -> str:
     pieces = list(map(cache(_bits), row.cells))
     if None in pieces:
         cell = row.cells[pieces.index(None)]
-        if re.fullmatch(r"1[.,]?[01]*e\+?[0-9]+", cell, re.I):
+        if re.fullmatch(r"[01.,]+e\+?[0-9]+", cell, re.I):
             raise InputError(
                 "target_rounded",
                 "Row {row} has {text}: a spreadsheet took the target for a number and lost digits. "
@@ -93,7 +95,7 @@ def _string(row: Row) -> str:
     if "" in pieces or not pieces:
         raise empty_cell(row)
     is_split = len(pieces) > 1 and max(map(len, filter(None, set(pieces)))) > 1
-    if is_split and row.separator != " ":  # 0110 1001 is one string, written in groups
+    if is_split and not has_groups:
         raise InputError(
             "several_strings",
             "Row {row} has several cells of bits, which may be one target or more. Give each "

@@ -1,0 +1,1 @@
+"""The subcommands of `mpbil`, one a module."""

@@ -93,7 +93,7 @@ def test_gives_the_meant_function(text):
 REFUSED = {
     "1/(2*x)": ["1/2x", "1/xy", "x/2(y+1)"],
     "e^(2*x)": ["e^2x", "e^-xy", "2^3x"],
-    "x^(1/2)": ["x^1/2"],
+    "x^(1/2)": ["x^1/2", "x^-1/2"],
     "sin(2*x)": ["sin 2*x", "sin x/2", "sin2(x)", "sine x"],
     "sqrt(2*x)": ["√2x"],
     "arcsin(x)": ["sin^-1(x)", "sin⁻¹(x)"],

@@ -64,6 +64,8 @@ POINT_FILES = {
     "comments": "# 3 points\n1.5 -2.25\n# next: 1 2\n1234.5 0.125\n3 4",
     "R": '"x" "y"\n"1" 1.5 -2.25\n"2" 1234.5 0.125\n"3" 3 4',
     "pandas": pd.DataFrame(POINTS).to_csv(),
+    "pandas, filtered": pd.DataFrame(POINTS, index=[7, 2, 5], columns=["x", "y"]).to_csv(),
+    "a title like a header": "Group A\n1.5 -2.25\n1234.5 0.125\n3 4",
     "numpy": written(lambda file: np.savetxt(file, POINTS, header="x y")),
     "workbook": workbook(
         [["Read me"]], [["Title"], [], [None, "x", "y"], *([None, *p] for p in POINTS)]
@@ -147,6 +149,7 @@ REFUSALS = [
     (parse_points, 'A,1,2\nB,3,4\n"C,5,6\nD,7,8', "Row 3"),
     (parse_points, workbook(POINTS, POINTS), "Several sheets"),
     (parse_points, "x,y\n", "No data"),
+    (parse_targets, "\n" * 100_000 + "01", "too much data"),
     (parse_points, b"", "No data"),
     (parse_points, b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\x00\x00", "Save it as CSV"),
     (parse_points, workbook(POINTS)[:-99], "Save it as CSV"),

@@ -11,6 +11,7 @@ from mpbil.inputs.files.cells import clean, is_value
 
 _SEPARATORS = "\t;|, "  # the least likely to be there for another reason comes first
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SAMPLE_CHARACTERS = 200_000
 _SAMPLE_LINES = 50
 _SAMPLE_WIDTH = 2000
 
@@ -35,7 +36,7 @@ def unreadable_file() -> InputError:
 def text_rows(text: str, separator: str) -> Iterator[list[str]]:
     """The cells of each line, with none for a comment."""
     try:
-        yield from _split(_lines(text), separator)
+        yield from _split(_lines(text.rstrip(f" \r\n{separator}")), separator)
     except csv.Error:  # a cell of more than 128 kB
         raise unreadable_file() from None
 
@@ -53,7 +54,8 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 def find_separator(text: str) -> str:
     """The first sign that splits lines cleanly about as often as any other does."""
-    with_values = (line for line in _lines(text) if re.search("[0-9]|(?i:true|fals|verd)", line))
+    opening = _lines(text[:_SAMPLE_CHARACTERS])
+    with_values = (line for line in opening if re.search("[0-9]|(?i:true|fals|verd)", line))
     sample = [line.strip()[:_SAMPLE_WIDTH] for line in islice(with_values, _SAMPLE_LINES)]
     scores = {
         separator: sum(_is_clean_split(next(_split([line], separator))) for line in sample)
@@ -70,9 +72,8 @@ def _is_clean_split(raw_cells: list[str]) -> bool:
     """Split at its commas, "1,5;2,5" leaves the torn cell "5;2"."""
     cells = [cell for cell in map(clean, raw_cells) if cell]
     values = sum(map(is_value, cells))
-    is_torn = any(
-        (not is_value(cell) or (" " in cell and values > 1))
-        and all(map(is_value, re.findall(r"[^\s,;|]+", cell)))
-        for cell in cells
-    )
-    return len(cells) > 1 and values > 0 and not is_torn
+    for cell in cells:
+        may_be_torn = not is_value(cell) or (" " in cell and values > 1)
+        if may_be_torn and all(map(is_value, re.findall(r"[^\s,;|]+", cell)[-2:])):
+            return False
+    return len(cells) > 1 and values > 0

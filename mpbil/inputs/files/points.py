@@ -15,9 +15,12 @@ from mpbil.inputs.files.table import Table, empty_cell, find_table, odd_one_out
 from mpbil.inputs.limits import LIBRARY_LIMITS, Limits, check_shape
 
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")  # 1,234: about one, or over a thousand
-_NUMBER = r"[-+]?(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{1}'][0-9]{{3}})+)(?:[{0}][0-9]*)?(?:e[-+]?[0-9]+)?"
-_WITH_MARK = {mark: re.compile(_NUMBER.format(mark, other), re.I) for mark, other in (".,", ",.")}
-_TO_PYTHON = {".": str.maketrans("", "", ",'"), ",": str.maketrans(",", ".", ".'")}
+_NUMBER = r"[-+]?(?=[{0}]?[0-9])(?:[0-9]*|[1-9][0-9]?[0-9]?(?:[{1}'][0-9]{{3}})+)(?:[{0}][0-9]*)?"
+_THOUSANDS = {".": ",", ",": "."}  # the mark for thousands that goes with each decimal mark
+_WITH_MARK = {
+    mark: re.compile(_NUMBER.format(mark, other) + "(?:[eE][-+]?[0-9]+)?")
+    for mark, other in _THOUSANDS.items()
+}
 
 
 def read_points(path: str | os.PathLike[str], *, limits: Limits = LIBRARY_LIMITS) -> Floats:
@@ -65,14 +68,17 @@ def _refuse_torn_decimals(table: Table) -> None:
 
 def _decimal_marks(rows: list[Row]) -> set[str]:
     """The marks that some cell proves to be decimal, as 0,5 and 1.234,5 do for the comma."""
-    marks = set()
-    if any("," in cell for row in rows for cell in row.cells):
-        for cell in (cell for row in rows for cell in row.cells):
-            fitting = [mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(cell)]
-            if len(fitting) == 1:
-                marks.add(fitting[0])
-        return marks
-    return {"."}
+    cells = [cell for row in rows for cell in row.cells]
+    if not any("," in cell for cell in cells):
+        return {"."}
+    return {
+        mark
+        for mark, other in _THOUSANDS.items()
+        for cell in cells
+        if mark in cell
+        and _WITH_MARK[mark].fullmatch(cell)
+        and not _WITH_MARK[other].fullmatch(cell)
+    }
 
 
 def _number(cell: str, row: Row, marks: set[str]) -> float:
@@ -87,8 +93,8 @@ def _number(cell: str, row: Row, marks: set[str]) -> float:
             text=cell,
         )
     for mark in (*marks, ".", ","):
-        if _WITH_MARK[mark].fullmatch(cell) and re.match("[^eE]*[0-9]", cell):
-            number = float(cell.translate(_TO_PYTHON[mark]))
+        if _WITH_MARK[mark].fullmatch(cell):
+            number = float(cell.replace(_THOUSANDS[mark], "").replace("'", "").replace(mark, "."))
             if math.isfinite(number):
                 return number
     raise InputError(

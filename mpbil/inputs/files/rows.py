@@ -11,6 +11,7 @@ from mpbil.inputs.files.workbook import ZIP_SIGNATURE, workbook_rows
 from mpbil.inputs.limits import Limits, too_much_data
 
 _SPARE = 100  # rows and columns of titles, names and notes
+_LINES_PER_ROW = 10  # blank lines take time too
 
 
 def read_bytes(path: str | os.PathLike[str], limits: Limits) -> bytes:
@@ -45,6 +46,7 @@ def read_rows(content: str | bytes, limits: Limits, max_rows: int, max_columns: 
             cells.pop()
         if cells:
             rows.append(Row(number, cells, separator))
-        if len(rows) > max_rows + _SPARE or len(cells) > max_columns + _SPARE:
+        is_endless = bool(separator) and number > _LINES_PER_ROW * (max_rows + _SPARE)
+        if is_endless or len(rows) > max_rows + _SPARE or len(cells) > max_columns + _SPARE:
             raise too_much_data(max_rows, max_columns)
     return rows

@@ -1,7 +1,7 @@
 """The values among a file's rows: without titles, the header, names, row numbers and notes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -10,10 +10,10 @@ from mpbil.inputs.files.cells import Row, is_name, is_value
 
 _SAMPLE_ROWS = 50
 _SAMPLE_COLUMNS = 100
-# Headers of columns that describe a row, and of those that do if they count 1, 2, 3...
+# Headers of columns that describe a row. A counter does so only if it holds 1, 2, 3...
 _LABELS = {"id", "label", "cluster", "class", "group", "name", "rótulo", "classe", "grupo", "nome"}
-_COUNTERS = {"", "#", "n", "no", "no.", "nº", "n°", "i", "index", "índice", "row", "linha"}
-_COUNTERS |= {"unnamed: 0", "point", "ponto", "sample", "amostra", "target", "alvo"}
+_INDEXES = {"", "#", "index", "índice", "unnamed: 0", "row", "linha"}
+_COUNTERS = {"n", "no", "no.", "nº", "n°", "i", "point", "ponto", "target", "alvo", *_INDEXES}
 _SUMMARIES = {"total", "totals", "sum", "mean", "average", "soma", "média"}
 
 
@@ -96,25 +96,30 @@ def counts_up(cells: Sequence[str]) -> bool:
 
 
 def _descriptive_columns(header: list[str], body: list[Row]) -> set[int]:
+    """The columns of names, labels and row numbers."""
     width = max(len(row.cells) for row in body)
-    names = [name.lower() for name in header]
-    if len(names) == width - 1 > 1:  # R gives no header to its row numbers
-        names = ["", *names]
-    unwanted = set()
-    for place in range(width):
-        name = names[place] if len(names) == width else None
-        column = (row.cells[place] for row in body if place < len(row.cells))
-        if name in _LABELS or (name in _COUNTERS and place == 0 and _numbers_rows(body)):
-            unwanted.add(place)
-        elif not any(map(is_value, column)):
-            cells = [row.cells[place] for row in body if any(row.cells[place : place + 1])]
-            if 2 * sum(map(is_name, cells)) >= len(cells):
+    titles = [title.lower() for title in header] if len(header) == width else [""] * width
+    unwanted = {0} if _starts_with_row_numbers(header, body, width) else set()
+    for place, title in enumerate(titles):
+        if title in _LABELS or not any(map(is_value, _column(body, place))):
+            cells = list(filter(None, _column(body, place)))
+            if 2 * sum(is_name(cell) or cell.lstrip("-").isdigit() for cell in cells) >= len(cells):
                 unwanted.add(place)
     return unwanted
 
 
-def _numbers_rows(body: list[Row]) -> bool:
-    return counts_up([row.cells[0] for row in body])
+def _column(body: list[Row], place: int) -> Iterator[str]:
+    return (row.cells[place] for row in body if place < len(row.cells))
+
+
+def _starts_with_row_numbers(header: list[str], body: list[Row], width: int) -> bool:
+    numbers = list(_column(body, 0))
+    if len(header) == width - 1 > 1:  # R gives them no header
+        return counts_up(numbers)
+    if len(header) != width or header[0].lower() not in _COUNTERS:
+        return False
+    is_index = width > 2 and header[0].lower() in _INDEXES and "".join(numbers).isdigit()
+    return is_index or counts_up(numbers)
 
 
 def _without(cells: list[str], unwanted: set[int]) -> list[str]:

@@ -162,7 +162,7 @@ class Parser:
         last = self.behind
         if last.kind in BRACKETS.values():
             return exponent
-        if exponent == Number(1) and self.ahead.kind == "/":
+        if last.value == "1" and self.ahead.kind == "/":
             raise self._ambiguous("x^(1/2)", "(x^1)/2")
         if last.kind == "number":
             is_clear = not isinstance(base, Number) and base != Constant("e")

@@ -27,7 +27,7 @@ from mpbil.continuous import (
 )
 from mpbil.core import Result
 from mpbil.errors import InputError
-from mpbil.inputs import parse_formula
+from mpbil.inputs import parse_formula, read_points, read_targets
 
 __all__ = [
     "FUNCTIONS",
@@ -49,6 +49,8 @@ __all__ = [
     "parse_formula",
     "pbil",
     "pbil_steps",
+    "read_points",
+    "read_targets",
     "sharing_ga",
     "sharing_ga_steps",
     "simulate_targets",

@@ -7,6 +7,7 @@ from mpbil.binary.multi_pbil import multi_pbil, multi_pbil_steps
 from mpbil.binary.operators import learn, similarity
 from mpbil.binary.pbil import pbil, pbil_steps
 from mpbil.binary.settings import (
+    AdaptiveSettings,
     ClimbSettings,
     GaSettings,
     MultiPbilSettings,
@@ -32,6 +33,7 @@ from mpbil.binary.targets import Score, TargetSet, TargetStatistics
 
 __all__ = [
     "LAYOUTS",
+    "AdaptiveSettings",
     "BinaryStep",
     "ClimbSettings",
     "ClimbStep",

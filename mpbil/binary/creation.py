@@ -12,6 +12,34 @@ def first_population(kind: str, count: int, n_bits: int, rng: np.random.Generato
     return sample(density[:, None], n_bits, rng)[:, :, 0]
 
 
+def draw_scouts(peaks: Bits, count: int, rng: np.random.Generator) -> Bits:
+    """Strings to look for unknown hills: half are random, and half lie among neighbouring peaks.
+
+    Random strings seldom fall on a hill that is hemmed in by others; blurred mixtures of those do.
+    """
+    n_peaks, n_bits = peaks.shape
+    kind = np.arange(count) % (4 if n_peaks else 2)
+    scouts = np.empty((count, n_bits), dtype=bool)
+    for index, name in enumerate(("fair", "uniform_density")):
+        scouts[kind == index] = first_population(name, int((kind == index).sum()), n_bits, rng)
+    if n_mixed := int((kind >= 2).sum()):
+        words = pack(peaks)
+        first = rng.integers(n_peaks, size=n_mixed)
+        by_distance = np.argsort(hamming(words[:, first], words), axis=1, kind="stable")
+        # Ranks 1, 2 to 3, 4 to 7, ... are equally likely: near neighbours are favoured.
+        ranks = np.minimum(n_peaks ** rng.random((2, n_mixed)), n_peaks - 1).astype(int)
+        second, third = by_distance[np.arange(n_mixed), ranks]
+        dice = rng.integers(3, size=(n_mixed, n_bits), dtype=np.uint8)
+        mixed = (
+            (peaks[first] & (dice == 0))
+            | (peaks[second] & (dice == 1))
+            | (peaks[third] & (dice == 2))
+        )
+        blur = sample(rng.random((n_mixed, 1)) / 2, n_bits, rng)[:, :, 0]
+        scouts[kind >= 2] = mixed ^ blur
+    return scouts
+
+
 def better_half_mean(population: Bits, fitness: Floats) -> Floats:
     better_half = np.argsort(-fitness, kind="stable")[: max(1, len(population) // 2)]
     mean: Floats = population[better_half].mean(axis=0)
@@ -19,12 +47,16 @@ def better_half_mean(population: Bits, fitness: Floats) -> Floats:
 
 
 def choose_founders(
-    ranked: Bits, creation_factor: float, compare_with: str, max_models: int
+    ranked: Bits,
+    creation_factor: float,
+    compare_with: str,
+    max_models: int,
+    eligible: int | None = None,
 ) -> tuple[Bits, Floats, Ints]:
     """Go down a ranked population, admitting each string whose similarity is below Fc.
 
-    Returns which strings were admitted; and for each string, its similarity to the closest
-    earlier founder that it was compared with, and that founder's row.
+    Only the first `eligible` strings can be admitted. Returns which were; and for each string,
+    its similarity to the closest earlier founder that it was compared with, and that founder's row.
     """
     count, n_bits = ranked.shape
     words = pack(ranked)
@@ -32,14 +64,15 @@ def choose_founders(
     similarity = np.zeros(count)
     closest = np.full(count, -1)
     row = 0
-    for _ in range(max_models):
+    eligible = count if eligible is None else eligible
+    for _ in range(min(max_models, eligible)):
         founded[row] = True
         later = slice(row + 1, None)
         percent = (n_bits - hamming(words[:, [row]], words[:, later])[0]) * 100.0 / n_bits
         replaces = (percent > similarity[later]) | (row == 0 or compare_with == "last")
         similarity[later][replaces] = percent[replaces]
         closest[later][replaces] = row
-        admitted = np.flatnonzero(similarity[later] < creation_factor)
+        admitted = np.flatnonzero(similarity[row + 1 : eligible] < creation_factor)
         if not len(admitted):
             break
         row += 1 + int(admitted[0])

@@ -3,9 +3,10 @@
 from collections.abc import Generator
 from typing import Any
 
+from mpbil.binary.adaptive import search
 from mpbil.binary.evolution import evolve
 from mpbil.binary.objective import Fitness, Objective
-from mpbil.binary.settings import multi_pbil_settings
+from mpbil.binary.settings import AdaptiveSettings, multi_pbil_settings
 from mpbil.binary.steps import MultiPbilStep
 from mpbil.core import Result, Seed, drain, make_rng
 
@@ -14,7 +15,7 @@ def multi_pbil(
     fitness: Fitness,
     n_bits: int,
     *,
-    preset: str = "repaired",
+    preset: str = "adaptive",
     optimum: float | None = None,
     maxfev: int | None = None,
     rng: Seed = None,
@@ -22,7 +23,8 @@ def multi_pbil(
 ) -> Result:
     """Find the strings that maximise `fitness`, a function from bool (strings, n_bits) to values.
 
-    `optimum` is the best value, if known. Other keywords override the preset's settings.
+    `optimum` is the best value, if known. `preset` is "adaptive" (ours), "as_printed" (the thesis's
+    Table 4) or "repaired" (its loop, with rates that work). Other keywords override its settings.
 
     >>> from mpbil.binary import simulate_targets
     >>> targets = simulate_targets(5, 32, 8, rng=0)
@@ -40,7 +42,7 @@ def multi_pbil_steps(
     fitness: Fitness,
     n_bits: int,
     *,
-    preset: str = "repaired",
+    preset: str = "adaptive",
     optimum: float | None = None,
     maxfev: int | None = None,
     rng: Seed = None,
@@ -48,6 +50,9 @@ def multi_pbil_steps(
 ) -> Generator[MultiPbilStep, None, Result]:
     """`multi_pbil`, one creation or generation at a time."""
     settings = multi_pbil_settings(n_bits, preset, **overrides)
+    if isinstance(settings, AdaptiveSettings):
+        objective = Objective(fitness, n_bits, optimum, maxfev, planned=0)  # it stops by itself
+        return search(objective, settings, make_rng(rng))
     models = min(settings.population, settings.max_models)
     planned = settings.population + models * settings.samples * settings.generations
     return evolve(Objective(fitness, n_bits, optimum, maxfev, planned), settings, make_rng(rng))

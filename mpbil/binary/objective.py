@@ -8,7 +8,14 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.binary.limits import MAX_EVALUATIONS, MAX_OPTIMA, check_bits, check_work
+from mpbil.binary.limits import (
+    MAX_CELLS,
+    MAX_EVALUATIONS,
+    MAX_OPTIMA,
+    MAX_WORK,
+    check_bits,
+    check_work,
+)
 from mpbil.core import Bits, Floats, Result
 from mpbil.errors import InputError, check_number, check_whole
 
@@ -17,13 +24,15 @@ Fitness: TypeAlias = Callable[[Bits], ArrayLike]
 STOPS = {
     "optimum": "Reached the optimum.",
     "models_ended": "Every model has ended.",
+    "all_explained": "The peaks found explain every scout of the last waves.",
+    "no_new_optima": "Many models in a row have found no new optimum.",
     "no_progress": "The best value stopped improving.",
     "generations": "Ran all the generations.",
     "restarts": "Made all the restarts.",
     "maxfev": "Spent the evaluations that maxfev allows.",
     "flat": "The fitness is flat: every string tried has the same value.",
     "not_finite": "The fitness was not finite for any string tried.",
-    "too_many_optima": f"Stopped at {MAX_OPTIMA} optima: the best strings may form a plateau.",
+    "too_many_optima": "There are more optima than a run can list: they may form a plateau.",
 }
 _TRIALS = 10_000  # evaluations after which a fitness that never varied is given up
 
@@ -53,7 +62,7 @@ class Objective:
         self.best = -math.inf
         self.tolerance = 0.0  # values this close differ by rounding only
         self._fitness = fitness
-        self._maxfev = maxfev or MAX_EVALUATIONS
+        self._maxfev = min(maxfev or MAX_EVALUATIONS, MAX_WORK // self.n_bits)
         self._worst = math.inf
         self._beaten = False
         self._forget()
@@ -80,9 +89,14 @@ class Objective:
         top = self.best if self.optimum is None else self.optimum
         return max(top - self.tolerance, -sys.float_info.max)
 
-    def is_optimal(self, values: Floats) -> Bits:
+    @property
+    def is_full(self) -> bool:
+        """Whether `found` can take no more."""
+        return len(self._rows) >= min(MAX_OPTIMA, 2 * MAX_CELLS // self.n_bits)
+
+    def is_optimal(self, values: Floats | float) -> Bits:
         """Which values certainly are the optimum: none, when it is unknown."""
-        return values >= (math.inf if self.optimum is None else self.level)
+        return np.asarray(values >= (math.inf if self.optimum is None else self.level))
 
     def row_of(self, string: Bits) -> int | None:
         """Where `string` stands in `found`."""
@@ -92,7 +106,7 @@ class Objective:
         """Why no algorithm should go on to `needed` more evaluations, if there is a reason."""
         if self.nfev >= _TRIALS and (verdict := self._degenerate()):
             return verdict
-        if self.optimum is not None and len(self.found) == MAX_OPTIMA:
+        if self.optimum is not None and self.is_full:
             return "too_many_optima"
         return "maxfev" if needed > self.remaining else None
 
@@ -100,7 +114,7 @@ class Objective:
         verdict = self._degenerate()
         values = np.array([] if verdict else self._values)
         order = np.argsort(-values, kind="stable")
-        stop = verdict or ("too_many_optima" if len(order) == MAX_OPTIMA else stop)
+        stop = verdict or ("too_many_optima" if self.is_full else stop)
         message = STOPS[stop]
         if self._beaten:
             message += " Some strings scored above the given optimum, so it was ignored."
@@ -145,7 +159,7 @@ class Objective:
     def _keep(self, strings: Bits, values: Floats) -> None:
         new = []
         for string, value in zip(strings, values, strict=True):
-            if len(self._rows) < MAX_OPTIMA and (key := string.tobytes()) not in self._rows:
+            if not self.is_full and (key := string.tobytes()) not in self._rows:
                 self._rows[key] = len(self._rows)
                 self._values.append(float(value))
                 new.append(string)

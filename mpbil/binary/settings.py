@@ -9,12 +9,12 @@ Each `*_settings` function returns what a run with the same arguments would use.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 from mpbil.binary.limits import MAX_GENERATIONS, MAX_STRINGS, check_bits, check_cells
 from mpbil.errors import InputError, check_choice, check_number, check_whole
 
-MULTI_PBIL_PRESETS = ("repaired", "as_printed")
+MULTI_PBIL_PRESETS = ("adaptive", "repaired", "as_printed")
 GA_PRESETS = ("tuned", "as_printed")
 FIRST_POPULATIONS = ("uniform_density", "fair")
 COMPARISONS = ("every", "last")
@@ -49,6 +49,21 @@ class MultiPbilSettings(PbilSettings):
 
 
 @dataclass(frozen=True)
+class AdaptiveSettings:
+    """The preset `adaptive`. One set of values serves every length and number of optima."""
+
+    learning_rate: float = 0.3
+    samples: int = 12
+    population: int = 500  # scouts in a wave
+    creation_factor: float = 80.0
+    max_models: int = 8  # alive at once
+    initial_blend: float = 0.5  # a model starts this far from its founder toward 0.5
+    settled: float = 0.98  # the mean certainty at which a model climbs the rest by single flips
+    patience: int = 30  # generations without progress after which it does so anyway
+    quiet_scouts: int = 350  # for each known peak: the explained scouts in a row that end the run
+
+
+@dataclass(frozen=True)
 class GaSettings:
     """The defaults are the preset `as_printed`: Table 5, with σ for 10 targets from Table 19."""
 
@@ -74,11 +89,27 @@ def pbil_settings(n_bits: int, **overrides: Any) -> PbilSettings:
     return _override(PbilSettings(), check_bits(n_bits), overrides)
 
 
+@overload
 def multi_pbil_settings(
-    n_bits: int, preset: str = MULTI_PBIL_PRESETS[0], **overrides: Any
-) -> MultiPbilSettings:
+    n_bits: int, preset: Literal["adaptive"] = ..., **overrides: Any
+) -> AdaptiveSettings: ...
+@overload
+def multi_pbil_settings(
+    n_bits: int, preset: Literal["repaired", "as_printed"], **overrides: Any
+) -> MultiPbilSettings: ...
+@overload
+def multi_pbil_settings(
+    n_bits: int, preset: str, **overrides: Any
+) -> AdaptiveSettings | MultiPbilSettings: ...
+def multi_pbil_settings(
+    n_bits: int, preset: str = "adaptive", **overrides: Any
+) -> AdaptiveSettings | MultiPbilSettings:
     n_bits = check_bits(n_bits)
     check_choice("preset", preset, MULTI_PBIL_PRESETS)
+    if preset == "adaptive":
+        settings = _override(AdaptiveSettings(), n_bits, overrides)
+        check_cells("max_models × samples", settings.max_models * settings.samples, n_bits)
+        return settings
     return _override(_TABLE_4 if preset == "as_printed" else MultiPbilSettings(), n_bits, overrides)
 
 
@@ -88,7 +119,7 @@ def sharing_ga_settings(n_bits: int, preset: str = "tuned", **overrides: Any) ->
     tuned = GaSettings(
         generations=min(max(200, 10 * n_bits - 1), 999),
         sigma=0.35,
-        beta=max(1.0, round(0.3 * n_bits, 1)),
+        beta=round(1.6 * n_bits**0.5, 1),
         scaling="bits",
         selection="sus",
         mate_candidates=100,
@@ -122,6 +153,7 @@ def _one_of(name: str, value: object, choices: tuple[str, ...]) -> object:
 
 _share = partial(check_number, low=0, high=1)
 _strings = partial(check_whole, low=1, high=MAX_STRINGS)
+_entrants = partial(check_whole, low=1, high=1000)
 _rounds = partial(check_whole, low=1, high=MAX_GENERATIONS)
 _CHECKS: dict[str, Callable[[str, object], object]] = {
     "beta": partial(check_number, low=0, high=10_000),
@@ -135,22 +167,24 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "generations": _rounds,
     "initial_blend": _share,
     "learning_rate": _share,
-    "mate_candidates": _strings,
+    "mate_candidates": _entrants,
     "max_models": _strings,
     "mutation_probability": _share,
     "mutation_shift": _share,
     "patience": _rounds,
     "population": _strings,
+    "quiet_scouts": _rounds,
     "restarts": _rounds,
     "samples": _strings,
     "scaling": partial(_one_of, choices=SCALINGS),
     "selection": partial(_one_of, choices=SELECTIONS),
+    "settled": partial(check_number, low=0.5, high=1),
     "sigma": _share,
     "tournament": _share,
-    "tournament_size": _strings,
+    "tournament_size": _entrants,
 }
 
-Settings = TypeVar("Settings", bound=PbilSettings | GaSettings | ClimbSettings)
+Settings = TypeVar("Settings", bound=PbilSettings | AdaptiveSettings | GaSettings | ClimbSettings)
 
 
 def _override(preset: Settings, n_bits: int, overrides: Mapping[str, object]) -> Settings:

@@ -44,6 +44,9 @@ class Creation:
     better_half_mean: Floats  # (n_bits,)
     found: Bits
     nfev: int
+    # `adaptive` only, once a peak is known: by how many bits each string beats the fitness that
+    # the known peaks predict for it. 0 means explained; only the others may found a model.
+    surprise: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Ending:
     reason: str
     optimum: int | None = None  # the row of this step's `found` that is concerned
     score: float | None = None  # the elimination score that passed the threshold
+    flips: int = 0  # `adaptive`: the bits that the final climb changed in the model's best sample
 
 
 @dataclass(frozen=True)
@@ -75,10 +79,13 @@ class Generation:
     winner_fitness: Floats  # (models,)
     p_learned: Floats
     p_mutated: Floats
-    scores: Floats  # (models,): the highest elimination score of `p_mutated`; 0 if there is none
+    scores: Floats  # (models,): the highest elimination score, or the share of samples explained
     endings: tuple[Ending, ...]  # the models that end with this generation
     found: Bits
     nfev: int
+    # `adaptive` only: the mean of the best quarter of the samples less that of the worst quarter.
+    # There p_learned = p_before + learning_rate * pull, and p_mutated is that, kept off 0 and 1.
+    pull: Floats | None = None
 
 
 MultiPbilStep: TypeAlias = Creation | Generation

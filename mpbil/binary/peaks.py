@@ -113,8 +113,19 @@ class Peaks:
             return  # one more string on a known plateau
         self.strings = np.vstack([self.strings, peak])
         self._heights.append(height)
-        if sloping.any() and np.isfinite(prices).all():
+        if sloping.any() and np.isfinite(prices).all() and self._adds_up(peak, height, prices):
             self.unit = self.unit if self.can_predict else float(np.median(prices[sloping]))
             prices = np.rint(prices / self.unit * _GRID) / _GRID
             self._weights = np.vstack([self._weights, np.where(peak, prices, -prices)])
             self._intercepts = np.append(self._intercepts, height / self.unit - prices[peak].sum())
+
+    def _adds_up(self, peak: Bits, height: float, prices: Floats) -> bool:
+        """Whether flipping two bits mostly costs the sum of their prices, in a few trials."""
+        n_bits, trials = len(peak), min(16, len(peak), self._objective.remaining)
+        if not trials:
+            return False
+        first = np.arange(trials)[:, None] * n_bits // trials
+        flips = (np.arange(n_bits) - first) % n_bits < 2
+        expected = (flips * prices).sum(axis=1)
+        error = np.abs(height - self._objective(peak ^ flips) - expected)
+        return bool(np.mean(error <= _SLACK * expected / 2 + self._objective.tolerance) >= 0.75)

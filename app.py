@@ -1,0 +1,5 @@
+"""Start with `streamlit run app.py`."""
+
+from viz.ui import shell
+
+shell.run()

@@ -1,0 +1,10 @@
+"""Connected points coincide."""
+
+from viz.settings import in_group
+from viz.ui import shell, stage
+
+stage.show(
+    shell.guard(),
+    in_view=("points", "kernel_width", "grouping"),
+    folded=("function", "method", "stop", "round", *in_group("map")),
+)

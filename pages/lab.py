@@ -1,0 +1,3 @@
+from viz.ui import shell
+
+shell.guard()

@@ -1,0 +1,1 @@
+"""Altair charts, pictures and matplotlib figures from plain arrays. No Streamlit."""

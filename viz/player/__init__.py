@@ -1,0 +1,1 @@
+"""The browser component that plays a scene, and its stand-alone HTML form."""

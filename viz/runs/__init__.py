@@ -1,0 +1,1 @@
+"""Engine runs, recorded once for every page, language and visitor that asks for them."""

@@ -1,0 +1,114 @@
+"""Spectral clustering of a cloud of points, and the part of a graph that a screen can show."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+import mpbil
+from mpbil.continuous import Clustering
+from mpbil.continuous.steps import Embedding, KMeansStep, Step
+from mpbil.core import Floats, Ints
+from mpbil.errors import InputError, check_whole
+from viz.charts.images import SCREEN_ROWS, spaced
+from viz.settings import MAX_DIMS, MAX_POINTS, Settings
+from viz.runs.cache import shared, watch
+from viz.runs.landscape import read_rows
+from viz.runs.options import Options, clustering_options, resolved
+
+# Two triangles, ten units across, so that the paper's kernel has σ = 1.
+SIX_POINTS = np.array([[0.0, 1], [1, 1], [0, 2], [9, 1], [10, 1], [10, 2]])
+CLOUD_SIZE = 200
+
+
+@dataclass(frozen=True)
+class Graph:
+    embedding: Embedding  # without its W, which may be large
+    shown: Ints  # the points that `weights` is about
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """How some points were grouped by the spectral map and k-means."""
+
+    graph: Graph
+    kmeans: list[KMeansStep]  # the restart that won
+    clustering: Clustering
+    truth: Ints | None = None  # the groups that a sample cloud was made from
+
+
+def graph_of(embedding: Embedding) -> Graph:
+    shown = spaced(len(embedding.points), SCREEN_ROWS)
+    nodes = embedding.node_of[shown]
+    part = embedding.weights[nodes][:, nodes]
+    weights = part if isinstance(part, np.ndarray) else part.toarray()
+    return Graph(replace(embedding, weights=np.empty((0, 0))), shown, weights)
+
+
+def cloud_run(settings: Settings) -> Grouping:
+    return _run(settings.only("seed", "points", "map", "kmeans"))
+
+
+@shared
+def _run(settings: Settings) -> Grouping:
+    points, truth = cloud_of(settings)
+    steps = mpbil.spectral_clustering_steps(
+        points, rng=settings.seed, **cloud_options(settings, points)
+    )
+    kept: list[Step] = []
+    restarts = resolved(settings, "restarts")
+    clustering = watch(steps, kept.append, lambda step: getattr(step, "restart", 0) / restarts)
+    embedding = next(step for step in kept if isinstance(step, Embedding))
+    return Grouping(graph_of(embedding), _winning(kept, clustering), clustering, truth)
+
+
+def cloud_options(settings: Settings, points: Floats) -> Options:
+    options = clustering_options(settings)
+    options.pop("kernel_width", None)
+    if width := resolved(settings, "kernel_width"):
+        options["sigma"] = width * float(np.ptp(points, axis=0).max() or 1)
+    return options
+
+
+def plane_kmeans(settings: Settings, grouping: Grouping) -> Grouping:
+    """k-means on the points themselves, to see what the map adds."""
+    points = grouping.graph.embedding.points
+    steps = mpbil.kmeans_steps(points, grouping.clustering.k, **plane_options(settings, points))
+    kept: list[Step] = []
+    clustering = watch(steps, kept.append, lambda _: 0.5)
+    return replace(grouping, kmeans=_winning(kept, clustering), clustering=clustering)
+
+
+def plane_options(settings: Settings, points: Floats) -> Options:
+    given = clustering_options(settings)
+    options = {name: given[name] for name in ("init", "restarts") if name in given}
+    if isinstance(options.get("init"), tuple):
+        options["init"] = points[list(options["init"])].tolist()
+    return {**options, "rng": settings.seed}
+
+
+def _winning(steps: list[Step], clustering: Clustering) -> list[KMeansStep]:
+    turns = [step for step in steps if isinstance(step, KMeansStep)]
+    return [step for step in turns if step.restart == clustering.restart]
+
+
+def cloud_of(settings: Settings) -> tuple[Floats, Ints | None]:
+    if settings.points == "six":
+        return SIX_POINTS, np.repeat([0, 1], 3)
+    if settings.points == "own":
+        if not settings.own_points:
+            raise InputError("no_own_points", "Give your points on the page “Your problem” first.")
+        points = np.atleast_2d(read_rows(settings.own_points))
+        check_whole("own_points", len(points), 2, MAX_POINTS)
+        check_whole("dims", points.shape[1], 1, MAX_DIMS)
+        return points, None
+    from sklearn import datasets  # slow to import, and only these clouds need it
+
+    size = {"n_samples": CLOUD_SIZE, "random_state": settings.seed}
+    if settings.points == "rings":
+        points, truth = datasets.make_circles(factor=0.4, noise=0.04, **size)
+    elif settings.points == "moons":
+        points, truth = datasets.make_moons(noise=0.05, **size)
+    else:
+        points, truth = datasets.make_blobs(centers=[(0, 0), (9, 2), (3, 9), (12, 11)], **size)
+    return points, truth

@@ -1,0 +1,1 @@
+"""Recorded runs turned into frames: marks, sentence, formula and lit line. No Streamlit."""

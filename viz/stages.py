@@ -1,0 +1,80 @@
+"""The two chains of stages: each page's scene, and the settings that it depends on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from viz.settings import OWN_DATA, Settings
+from viz.scenes import (
+    eigenvector_map,
+    elimination,
+    evolution,
+    harmony_search,
+    hooke_jeeves,
+    kmeans,
+    landscape,
+    model_creation,
+    pbil,
+    pipeline,
+    sharing_ga,
+    targets,
+)
+from viz.scenes.model import Scene
+from viz.text import Text
+
+
+@dataclass(frozen=True)
+class Stage:
+    page: str
+    lecture: str
+    build: Callable[[Settings], Scene]
+    groups: tuple[str, ...]  # of knobs
+
+    def relevant(self, settings: Settings) -> Settings:
+        """With all that this stage ignores at its default, so that equal runs have equal keys."""
+        return settings.only("seed", *self.groups)
+
+    def scene(self, settings: Settings) -> Scene:
+        return self.build(self.relevant(settings))
+
+    def cursor(self, settings: Settings) -> str:
+        """The name under which the player remembers its step."""
+        return "landscape" if self.relevant(settings).view == "landscape" else self.page
+
+    def idea(self, settings: Settings, text: Text) -> str:
+        return text(f"{self.cursor(settings)}.idea")
+
+    def transplant(self, scenario: Settings, settings: Settings) -> Settings:
+        """`settings` with a scenario's values for this lecture. The visitor's own data stays."""
+        groups = {group for stage in chain(self.lecture) for group in stage.groups}
+        merged = settings.taking(scenario, tuple(groups))
+        spared = [key for key, switch in OWN_DATA.items() if getattr(scenario, switch) != "own"]
+        return replace(merged, **{key: getattr(settings, key) for key in spared})
+
+
+def _swarm_or_landscape(settings: Settings) -> Scene:
+    return (landscape if settings.view == "landscape" else harmony_search).scene(settings)
+
+
+_MULTI = ("targets", "multi")
+_SWARM = ("function", "swarm", "round")
+_GROUPED = (*_SWARM, "stop", "map", "kmeans")
+STAGES = {
+    stage.page: stage
+    for stage in (
+        Stage("targets", "lecture1", targets.scene, ("targets", "string")),
+        Stage("pbil", "lecture1", pbil.scene, ("targets", "pbil")),
+        Stage("model_creation", "lecture1", model_creation.scene, (*_MULTI, "wave")),
+        Stage("evolution", "lecture1", evolution.scene, (*_MULTI, "heatmap")),
+        Stage("elimination", "lecture1", elimination.scene, _MULTI),
+        Stage("sharing_ga", "lecture1", sharing_ga.scene, (*_MULTI, "ga")),
+        Stage("harmony_search", "lecture2", _swarm_or_landscape, (*_SWARM, "landscape")),
+        Stage("eigenvector_map", "lecture2", eigenvector_map.scene, (*_GROUPED, "points")),
+        Stage("kmeans", "lecture2", kmeans.scene, (*_GROUPED, "points", "space")),
+        Stage("hooke_jeeves", "lecture2", hooke_jeeves.scene, (*_GROUPED, "polish", "search")),
+        Stage("pipeline", "lecture2", pipeline.scene, (*_GROUPED, "polish")),
+    )
+}
+
+
+def chain(lecture: str) -> list[Stage]:
+    return [stage for stage in STAGES.values() if stage.lecture == lecture]

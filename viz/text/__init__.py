@@ -1,0 +1,90 @@
+"""All visible words, by language. `pbil.steps.sample.say` is a key of `en/pbil.toml`."""
+
+import numbers
+import string
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from mpbil.errors import InputError
+
+LANGUAGES = ("en", "pt")
+_SEPARATORS = {
+    "en": str.maketrans({"-": "−"}),
+    "pt": str.maketrans({"-": "−", ".": ",", ",": "."}),
+}
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A key with its facts, to be worded once the language is known."""
+
+    key: str
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
+@cache
+def catalogue(lang: str) -> dict[str, Any]:
+    files = sorted((Path(__file__).parent / lang).glob("*.toml"))
+    entries: dict[str, Any] = {}
+    for file in files:  # `knobs.results.toml` adds to `knobs.toml`.
+        table = tomllib.loads(file.read_text(encoding="utf-8"))
+        entries.update(_flatten(table, file.name.split(".")[0] + "."))
+    return entries
+
+
+def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+class Text(string.Formatter):
+    """Words keys in one language, with its decimal sign.
+
+    `{n:~model|models}` picks the singular or the plural, and a tuple is written as a point.
+    """
+
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+        self.entries = catalogue(lang)
+
+    def __call__(self, key: str, /, **facts: Any) -> str:
+        return self.vformat(self.entries[key], (), facts)
+
+    def table(self, name: str) -> dict[str, str]:
+        """The entries directly under `name`, by their last word."""
+        split = ((*key.rpartition("."), value) for key, value in self.entries.items())
+        return {last: value for parent, _, last, value in split if parent == name}
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, str):
+            return value
+        if format_spec.startswith("~"):
+            return format_spec[1:].split("|")[int(value != 1)]
+        if isinstance(value, Phrase):
+            return self(value.key, **value.facts)
+        if isinstance(value, tuple | list):
+            separator = "; " if self.lang == "pt" else ", "
+            parts = [self.format_field(part, format_spec) for part in value[:6]]
+            joined = separator.join(parts + ["…"] * (len(value) > 6))
+            return f"({joined})" if isinstance(value, tuple) else joined
+        if isinstance(value, numbers.Real):
+            whole = isinstance(value, numbers.Integral)
+            usual = ("," if abs(float(value)) >= 10_000 else "d") if whole else ".4g"
+            return format(value, format_spec or usual).translate(_SEPARATORS[self.lang])
+        return str(value)
+
+    def error(self, error: InputError) -> str:
+        """The message of an error. English stands where it is raised; others go by its code."""
+        template = self.entries.get(f"errors.{error.code}", error.template)
+        facts = dict(error.facts)
+        label = self.entries.get(f"knobs.{facts.get('name')}.label")
+        if label:
+            facts["name"] = f"“{label}”"
+        return self.vformat(template, (), facts)

@@ -1,0 +1,1 @@
+"""Streamlit glue: the shell, the controls, the visit and the stage page."""

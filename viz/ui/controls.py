@@ -1,0 +1,71 @@
+"""A widget for any knob. The visit holds the value; the widget only shows it."""
+
+import re
+from typing import Any
+
+import streamlit as st
+
+from viz.settings import KNOBS, OWN_DATA, Settings, changed
+from viz.runs.options import resolved
+from viz.ui.visit import Visit
+
+_SIMULATED = ("n_targets", "n_bits", "min_distance")
+
+
+def applies(settings: Settings, key: str) -> bool:
+    """Whether turning this knob could change anything, given the others."""
+    group = KNOBS[key].group
+    if key in _SIMULATED and settings.layout == "own":
+        return False
+    if group in ("function", "swarm", "stop", "round") and settings.points != "swarm":
+        return False
+    needs = {
+        "wave": settings.preset == "adaptive",
+        "round": settings.method == "adaptive",
+        "stop": settings.method == "paper",
+        "centres": settings.method == "paper" or settings.points != "swarm",
+        "starts": settings.view == "landscape",
+    }
+    if group == "swarm" and settings.view == "landscape":
+        return False
+    return needs.get(key, True) and resolved(settings, key) is not None
+
+
+def knob(visit: Visit, key: str, settings: Settings, width: Any = "stretch") -> None:
+    text, kind, name = visit.text, KNOBS[key], f"knob_{key}"
+    st.session_state[name] = resolved(settings, key)
+    common: dict[str, Any] = {
+        "label": text(f"knobs.{key}.label"),
+        "help": text.entries.get(f"knobs.{key}.help"),
+        "key": name,
+        "on_change": _turned,
+        "args": (visit, key),
+        "width": width,
+    }
+    if kind.options:
+        has_own = key in {OWN_DATA[data] for data in changed(visit.settings) if data in OWN_DATA}
+        shown = [o for o in kind.options if o != "own" or has_own or getattr(settings, key) == o]
+        labels = text.table(f"knobs.{key}.options")
+        st.selectbox(options=shown, format_func=labels.__getitem__, filter_mode=None, **common)
+    elif kind.pattern:
+        st.text_input(max_chars=int(kind.high), **common)
+    elif kind.step:
+        st.slider(min_value=kind.low, max_value=kind.high, step=kind.step, format="%g", **common)
+    else:
+        number_format = "%d" if isinstance(kind.low, int) else "%g"
+        st.number_input(min_value=kind.low, max_value=kind.high, format=number_format, **common)
+
+
+def _turned(visit: Visit, key: str) -> None:
+    written = str(st.session_state[f"knob_{key}"])
+    value = KNOBS[key].parse(written)
+    if value is None:
+        visit.refused = key
+    else:
+        visit.turn(**{key: value})
+
+
+def as_plain_text(message: str) -> str:
+    """Markdown that shows `message` as it is: no formatting, formula, emoji, link or image."""
+    unlinked = re.sub(r"(:(?=[/\w])|www|@)", "\\1\u2060", message)
+    return re.sub(r"([\\`*_{}\[\]<>#$|~&!]|(?<=-)-|^[-+>])", r"\\\1", unlinked).replace("\n", " ")

@@ -1,0 +1,94 @@
+"""A stage's page: the toolbar, the run with its messages, and the player."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mpbil.errors import InputError
+from viz.lessons import lesson
+from viz.player.component import mount_player
+from viz.stages import STAGES
+from viz.ui.controls import as_plain_text
+from viz.ui.progress import showing_progress
+from viz.ui.toolbar import toolbar
+from viz.ui.visit import Visit
+from viz.walkthrough import active_scenario, player_data
+
+TARGET_KNOBS = ("n_targets", "n_bits", "min_distance", "layout")
+_LAST_STEP = 10**9
+
+
+def show(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> None:
+    """`in_view` are the knobs of the toolbar: the first two that apply. The others fold away."""
+    toolbar(visit, in_view, folded)
+    with st.container(key="status"):
+        notice, slot = st.empty(), st.empty()
+    wanted = STAGES[visit.page].relevant(visit.settings)
+    if visit.dropped:
+        notice.warning(as_plain_text(dropped_notice(visit)))
+    if visit.refused:
+        label = visit.text(f"knobs.{visit.refused}.label")
+        notice.error(visit.text("app.refused", name=label))
+        visit.refused = None
+    with showing_progress(slot, visit.text, partial(setattr, visit, "stopped", wanted)):
+        data = None
+        if visit.stopped == wanted:
+            with notice.container(horizontal=True, vertical_alignment="center"):
+                st.info(visit.text("app.stopped"))
+                st.button(
+                    visit.text("app.run_again"), on_click=partial(setattr, visit, "stopped", None)
+                )
+        else:
+            try:
+                data = player_data(visit.page, visit.link, visit.text)
+                visit.good[visit.page] = visit.settings
+            except InputError as error:
+                notice.error(
+                    as_plain_text(f"{visit.text.error(error)} {visit.text('app.last_good')}")
+                )
+        if data is None:
+            last_good = replace(visit.link, settings=visit.last_good, pin=None)
+            data = player_data(visit.page, last_good, visit.text)
+    mount_player(
+        {**data, "jump": visit.jump},
+        want=lambda step: visit.update(step=max(0, int(step))),
+        click=partial(_click, visit),
+        pin=partial(_pin, visit),
+        lesson=partial(_next_scenario, visit),
+    )
+
+
+def dropped_notice(visit: Visit) -> str:
+    notice = visit.text("app.dropped", parts=", ".join(visit.dropped[:8]))
+    needs_file = any(part.startswith("needs_file") for part in visit.dropped)
+    return f"{notice} {visit.text('app.needs_file')}" if needs_file else notice
+
+
+def _click(visit: Visit, place: dict[str, Any]) -> None:
+    scene = STAGES[visit.page].scene(visit.last_good)
+    if scene.click:
+        click = scene.click(place["panel"], float(place["x"]), float(place["y"]))
+        visit.turn(**click.changes)
+        if click.step is not None:
+            visit.jump_to(click.step)
+
+
+def _pin(visit: Visit, pinned: bool) -> None:
+    pin = STAGES[visit.page].relevant(visit.last_good) if pinned else None
+    visit.pins[visit.page] = pin
+    visit.update(pin=pin)
+
+
+def _next_scenario(visit: Visit, direction: int) -> None:
+    """Forward or back in the lesson. Standing still, or going past either end, leaves it."""
+    scenario = active_scenario(visit.page, visit.link)
+    others = lesson(scenario.lesson) if scenario else []
+    index = others.index(scenario) + direction if scenario else -1
+    if direction and 0 <= index < len(others):
+        visit.present(others[index].id, 0 if direction > 0 else _LAST_STEP)
+    elif direction < 0:
+        visit.jump_to(0)
+    else:
+        visit.update(lecture=False)

@@ -1,0 +1,99 @@
+"""The row above the player: two knobs and the seed, the rest folded, scenarios and downloads."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from viz.export import lecture_file, offline_file, run_table
+from viz.settings import Settings
+from viz.lessons import lesson, say, scenarios
+from viz.links import Link
+from viz.script import script
+from viz.stages import STAGES
+from viz.ui.controls import applies, knob
+from viz.ui.visit import Visit
+from viz.walkthrough import active_scenario
+
+
+def toolbar(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> None:
+    settings, text = STAGES[visit.page].relevant(visit.settings), visit.text
+    shown = [key for key in in_view if applies(settings, key)][:2]
+    rest = [
+        key
+        for key in dict.fromkeys(in_view + folded)
+        if key not in shown and applies(settings, key)
+    ]
+    with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
+        for key in shown:
+            knob(visit, key, settings, width=175)
+        knob(visit, "seed", settings, width=78)
+        with st.popover(text("app.more")), st.container(horizontal=True, width=680):
+            for key in rest:
+                knob(visit, key, settings, width=200)
+            _size_buttons(visit)
+        _scenario_pills(visit)
+        with st.popover(text("app.take_away")):
+            _downloads(visit)
+
+
+def _size_buttons(visit: Visit) -> None:
+    with st.container(horizontal=True):
+        for scenario in lesson("thesis"):
+            if scenario.page == visit.page:
+                st.button(
+                    say(scenario.title, visit.text.lang), on_click=visit.open, args=(scenario,)
+                )
+        st.button(visit.text("app.reset"), on_click=_reset, args=(visit,))
+
+
+def _reset(visit: Visit) -> None:
+    visit.update(settings=STAGES[visit.page].transplant(Settings(), visit.settings), scenario=None)
+    visit.jump_to(0)
+
+
+def _scenario_pills(visit: Visit) -> None:
+    titles = {
+        scenario.id: say(scenario.title, visit.text.lang)
+        for scenario in scenarios().values()
+        if scenario.page == visit.page and scenario.lesson not in ("thesis", "lab")
+    }
+    active = active_scenario(visit.page, visit.link)
+    st.session_state["scenario"] = active.id if active and active.id in titles else None
+    st.container(key="pills").pills(
+        visit.text("app.scenarios"),
+        list(titles),
+        format_func=titles.__getitem__,
+        key="scenario",
+        on_change=_choose_scenario,
+        args=(visit,),
+    )
+
+
+def _choose_scenario(visit: Visit) -> None:
+    if chosen := st.session_state["scenario"]:
+        visit.open(scenarios()[chosen])
+    else:
+        _reset(visit)
+
+
+def _downloads(visit: Visit) -> None:
+    """Each file is made only when its button is pressed, from the run that is on screen."""
+    page, text, lecture = visit.page, visit.text, STAGES[visit.page].lecture
+
+    def shown() -> Link:
+        return replace(visit.link, settings=visit.last_good, lecture=False, pin=None)
+
+    files = {
+        "csv": (f"{page}.csv", lambda: run_table(STAGES[page].scene(shown().settings), text)),
+        "script": (f"run_{page}.py", lambda: script(page, shown().settings)),
+        "html": (
+            f"{page}.html",
+            lambda: offline_file(text(f"pages.{page}"), [(page, shown())], text),
+        ),
+        "lecture": (f"{lecture}.html", partial(lecture_file, lecture, text.lang)),
+    }
+    for name, (file_name, make) in files.items():
+        st.download_button(
+            text(f"app.downloads.{name}"), make, file_name, on_click="ignore", width="stretch"
+        )

@@ -1,0 +1,114 @@
+"""All that the player shows for one link: frames, the lesson's words, and a pinned run's facts."""
+
+import hashlib
+from typing import Any
+from urllib.parse import urlencode
+
+from viz.settings import KNOBS, Settings
+from viz.lessons import Question, Scenario, say, scenarios
+from viz.links import Link, write_link
+from viz.player import frames
+from viz.runs.cache import shared
+from viz.runs.options import resolved
+from viz.stages import STAGES
+from viz.text import Text
+
+
+def player_data(page: str, link: Link, text: Text, offline: bool = False) -> dict[str, Any]:
+    """With the window of frames around the link's step, or, for a file, with them all."""
+    stage = STAGES[page]
+    settings = stage.relevant(link.settings)
+    pin = link.pin and stage.relevant(link.pin)
+    steps, length, facts = _outline(page, settings)
+    first = 0 if offline else min(link.step, steps - 1) // length * length
+    window = range(first, steps if offline else min(first + length, steps))
+    scenario = active_scenario(page, link)
+    question = scenario and scenario.question
+    return {
+        "page": page,
+        "cursor": stage.cursor(settings),
+        "scene": _window(page, settings, pin, window, text.lang),
+        "query": urlencode(write_link(link)),
+        "title": _title(page, scenario, link.lecture, text),
+        "idea": say(scenario.note, text.lang) if scenario else stage.idea(settings, text),
+        "question": question and _question(question, facts, text),
+        "comparison": _comparison(page, [pin, settings] if pin else [settings], text),
+        "pinned": bool(pin),
+        "lecture": link.lecture,
+        "offline": offline,
+        "labels": text.table("player"),
+        "hints": text.table("player.hints"),
+        "hint": _place_in_lesson(scenario, text),
+    }
+
+
+def active_scenario(page: str, link: Link) -> Scenario | None:
+    """A scenario speaks for any seed, but not once another knob has been turned."""
+    scenario = scenarios().get(link.scenario or "")
+    if scenario and scenario.page == page:
+        relevant = STAGES[page].relevant
+        if relevant(scenario.settings).with_seed(0) == relevant(link.settings).with_seed(0):
+            return scenario
+    return None
+
+
+def outcome(page: str, settings: Settings) -> dict[str, Any]:
+    return _outline(page, STAGES[page].relevant(settings))[2]
+
+
+@shared
+def _outline(page: str, settings: Settings) -> tuple[int, int, dict[str, Any]]:
+    scene = STAGES[page].scene(settings)
+    return len(scene.cues), frames.window_length(scene), dict(scene.facts)
+
+
+@shared
+def _window(page: str, settings: Settings, pin: Settings | None, steps: range, lang: str) -> str:
+    build = STAGES[page].scene
+    run = hashlib.sha256(repr((page, settings, pin, lang)).encode()).hexdigest()[:16]
+    return frames.window(build(settings), steps, Text(lang), run, pin and build(pin).curve)
+
+
+def _title(page: str, scenario: Scenario | None, lecture: bool, text: Text) -> str:
+    title = text(f"pages.{page}")
+    return f"{title}: {say(scenario.title, text.lang)}" if scenario and lecture else title
+
+
+def _place_in_lesson(scenario: Scenario | None, text: Text) -> str:
+    if not scenario:
+        return text("player.keys")
+    others = [other.id for other in scenarios().values() if other.lesson == scenario.lesson]
+    return text("app.lesson_place", index=others.index(scenario.id) + 1, count=len(others))
+
+
+def _question(question: Question, facts: dict[str, Any], text: Text) -> dict[str, Any]:
+    return {
+        "question": say(question.ask, text.lang),
+        "options": [say(option, text.lang) for option in question.options],
+        "right": question.right(facts),
+        "why": text.vformat(say(question.reveal, text.lang), (), facts),
+    }
+
+
+def _comparison(page: str, runs: list[Settings], text: Text) -> list[list[str]]:
+    """A column for each run: the knobs in which they differ, then how each ended."""
+    rows = [["", *[text("app.pinned_run"), text("app.this_run")][-len(runs) :]]]
+    for key in KNOBS:
+        if len({getattr(run, key) for run in runs}) > 1:
+            values = [_setting(key, resolved(run, key), text) for run in runs]
+            rows.append([text(f"knobs.{key}.label"), *values])
+    outcomes = [outcome(page, run) for run in runs]
+    for fact in outcomes[-1]:
+        if f"facts.{fact}" in text.entries:
+            values = [text.format_field(facts.get(fact, "–"), "") for facts in outcomes]
+            rows.append([text(f"facts.{fact}"), *values])
+    return rows
+
+
+def _setting(key: str, value: Any, text: Text) -> str:
+    if value is None:
+        return "–"
+    if KNOBS[key].options:
+        return text(f"knobs.{key}.options.{value}")
+    written = text.format_field(value, "")
+    return written if len(written) <= 14 else written[:13] + "…"

@@ -68,7 +68,7 @@ def choose_founders(
     for _ in range(min(max_models, eligible)):
         founded[row] = True
         later = slice(row + 1, None)
-        percent = (n_bits - hamming(words[:, [row]], words[:, later])[0]) * 100.0 / n_bits
+        percent = (float(n_bits) - hamming(words[:, [row]], words[:, later])[0]) * 100 / n_bits
         replaces = (percent > similarity[later]) | (row == 0 or compare_with == "last")
         similarity[later][replaces] = percent[replaces]
         closest[later][replaces] = row

@@ -46,8 +46,8 @@ def evolve(
         facts = p, draw.winners, draw.winner_fitness, learned, mutated, scores, endings
         yield Generation(generation, ids, *facts, objective.found, objective.nfev)
 
-        stable = ~np.isin(ids, [ending.model_id for ending in endings])
-        ids, p = ids[stable], mutated[stable]
+        ended = ids.searchsorted([ending.model_id for ending in endings])
+        ids, p = np.delete(ids, ended), np.delete(mutated, ended, axis=0)
         if not len(ids):
             return objective.result(generation, "maxfev" if cut_short else "models_ended")
     return objective.result(settings.generations, "generations")

@@ -1,5 +1,7 @@
 """The operators of the sharing GA (thesis 2.1)."""
 
+import math
+
 import numpy as np
 
 from mpbil.binary.kernels import sample
@@ -13,8 +15,9 @@ def niche_counts(distances: Ints, radius: float) -> Floats:
     array([1.75, 1.75])
     """
     radius = max(radius, 1)  # up to one bit, only clones share
-    near = distances < int(np.ceil(radius))
-    counts: Floats = near.sum(axis=1) - (distances * near).sum(axis=1) / radius
+    near = distances < math.ceil(radius)
+    total = (distances * near).sum(axis=1, dtype=np.uint32)
+    counts: Floats = near.view(np.uint8).sum(axis=1, dtype=np.uint16) - total / radius
     return counts
 
 

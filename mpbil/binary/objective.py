@@ -70,13 +70,14 @@ class Objective:
     def __call__(self, strings: Bits) -> Floats:
         values = self._evaluate(strings)
         self.nfev += len(strings)
-        top = float(values.max())
-        self._worst = min(self._worst, float(values.min()))
+        values[~np.isfinite(values)] = -math.inf
+        top = float(values[values.argmax()])
+        self._worst = min(self._worst, float(values[values.argmin()]))
         if top > self.best or self.nfev == len(strings):
             self._improve(strings[values.argmax()], top)
         if top >= self.level:
             tied = values >= self.level
-            self._keep(strings[tied], values[tied])
+            self._keep(strings.compress(tied, axis=0), values[tied])
         return values
 
     @property
@@ -137,7 +138,6 @@ class Objective:
                 "For a function f of one string, pass lambda rows: [f(row) for row in rows].",
                 count=len(strings),
             )
-        values[~np.isfinite(values)] = -math.inf
         return values.ravel()
 
     def _improve(self, string: Bits, value: float) -> None:
@@ -158,13 +158,13 @@ class Objective:
 
     def _keep(self, strings: Bits, values: Floats) -> None:
         new = []
-        for string, value in zip(strings, values, strict=True):
-            if not self.is_full and (key := string.tobytes()) not in self._rows:
+        for row, key in enumerate(strings.view(f"V{self.n_bits}").ravel().tolist()):
+            if key not in self._rows and not self.is_full:
                 self._rows[key] = len(self._rows)
-                self._values.append(float(value))
-                new.append(string)
+                self._values.append(float(values[row]))
+                new.append(row)
         if new:
-            self.found = np.concatenate([self.found, new])
+            self.found = np.concatenate([self.found, strings[new]])
 
     def _degenerate(self) -> str | None:
         if self.best == -math.inf:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.binary.kernels import sample
+from mpbil.binary.kernels import draws
 from mpbil.core import Floats, Ints
 
 
@@ -30,10 +30,10 @@ def learn(p: ArrayLike, toward: ArrayLike, rate: float) -> Floats:
 
 def mutate(p: Floats, probability: float, shift: float, rng: np.random.Generator) -> Floats:
     """Move each position, with `probability`, toward a random bit (thesis 4.5)."""
-    positions = np.flatnonzero(sample(np.array([probability]), p.size, rng))
-    mutated = p.copy()
-    mutated.flat[positions] = learn(p.flat[positions], rng.random(len(positions)) < 0.5, shift)
-    return mutated
+    positions = (draws(p.size, rng) < round(probability * 65536)).nonzero()[0]
+    mutated = p.flatten()
+    mutated[positions] = learn(mutated[positions], rng.random(len(positions)) < 0.5, shift)
+    return mutated.reshape(p.shape)
 
 
 def select_winner(fitness: Floats, tournament: float) -> Ints:

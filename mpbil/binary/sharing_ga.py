@@ -15,7 +15,7 @@ from mpbil.binary.ga_operators import (
     select_parents,
     shared_fitness,
 )
-from mpbil.binary.kernels import hamming, pack
+from mpbil.binary.kernels import pack, pairwise
 from mpbil.binary.objective import Fitness, Objective
 from mpbil.binary.settings import GaSettings, sharing_ga_settings
 from mpbil.binary.steps import GaStep
@@ -74,8 +74,7 @@ def _run(
             return objective.result(generation - 1, stop)
         fitness = objective(population)
         merit = _merit_in_bits(objective, fitness, unit) if unit else raw_merit(fitness)
-        words = pack(population)
-        distances = hamming(words, words)
+        distances = pairwise(pack(population))
         counts = niche_counts(distances, settings.sigma * n_bits)
         shared = shared_fitness(merit, counts, settings.beta)
 

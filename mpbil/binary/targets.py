@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.binary.kernels import hamming, nearest_distance, pack
+from mpbil.binary.kernels import hamming, nearest_distance, pack, pairwise
 from mpbil.binary.limits import MAX_TARGETS, check_bits, check_cells
 from mpbil.core import Bits, Floats, Ints
 from mpbil.errors import InputError, check_whole
@@ -92,7 +92,7 @@ class TargetSet:
     @cached_property
     def distances(self) -> Ints:
         """The Hamming distance between every two targets: (n_targets, n_targets)."""
-        distances = hamming(self._words, self._words).astype(np.int32)
+        distances = pairwise(self._words).astype(np.int32)
         distances.flags.writeable = False
         return distances
 

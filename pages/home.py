@@ -14,7 +14,7 @@ text = visit.text
 st.title(text("pages.home"), anchor=False)
 st.markdown(text("home.problem"))
 for lecture, column in zip(shell.LECTURES, st.columns(2, border=True, gap="small"), strict=True):
-    with column, st.container(gap="xsmall"):
+    with column, st.container(gap="xsmall", height="stretch"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.image(cover_image(lecture), width=120, alt=text(f"home.{lecture}.picture"))
             st.markdown(
@@ -26,7 +26,7 @@ for lecture, column in zip(shell.LECTURES, st.columns(2, border=True, gap="small
                 label = f"{number} · {text(f'pages.{stage.page}')}"
                 st.button(label, on_click=visit.go, args=(stage.page,), width=200)
                 st.markdown(text(f"home.stages.{stage.page}"))
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, height="stretch", vertical_alignment="bottom"):
             st.button(
                 text("home.present"),
                 f"present_{lecture}",

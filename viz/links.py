@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl, urlencode
 
 from viz.knob import Knob
-from viz.settings import KNOBS, Settings, changed
 from viz.lessons import scenarios
+from viz.settings import KNOBS, Settings, changed
 from viz.text import LANGUAGES
 
 VERSION = "1"

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from viz.settings import Settings
 from viz.runs import options
 from viz.runs.clustering import cloud_of, cloud_options, plane_options
 from viz.runs.landscape import landscape_of
 from viz.scenes.landscape import SEARCH_OPTIONS, starts_of
+from viz.settings import Settings
 from viz.stages import STAGES
 
 

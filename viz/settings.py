@@ -14,6 +14,8 @@ MAX_BITS = 1000
 MAX_TARGETS = 200
 MAX_POINTS = 5000
 MAX_DIMS = 50
+MAX_NUMBERS = 50_000  # points × dimensions of one's own cloud
+MAX_UPLOAD_MB = 2
 MAX_FORMULA = 2000
 MAX_CLICKS = 40
 
@@ -86,7 +88,7 @@ class Settings(ResultsSettings):
     round: int = setting(1, "round", 1, 1000)
 
     points: str = choice("points", "swarm", "six", "blobs", "rings", "moons", "own")
-    own_points: str = typed("points", _NUMBERS, MAX_POINTS * MAX_DIMS * 25)
+    own_points: str = typed("points", _NUMBERS, MAX_NUMBERS * 25)
     kernel_width: float | None = setting(None, "map", 0.0, 1.0, 0.005)
     k: int | None = setting(None, "map", 0, 100)
     laplacian: str | None = setting(None, "map", options=LAPLACIANS)
@@ -100,6 +102,8 @@ class Settings(ResultsSettings):
     tolerance: float | None = setting(None, "polish", 1e-12, 0.1)
     pattern_moves: str | None = setting(None, "polish", options=("yes", "no"))
     search: int = setting(1, "search", 1, 100_000)
+
+    bring: str = choice("bring", "formula", "targets", "points")
 
     def with_seed(self, seed: int) -> Self:
         return replace(self, seed=seed)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from viz.settings import OWN_DATA, Settings
 from viz.scenes import (
     eigenvector_map,
     elimination,
@@ -19,6 +18,7 @@ from viz.scenes import (
     targets,
 )
 from viz.scenes.model import Scene
+from viz.settings import OWN_DATA, Settings
 from viz.text import Text
 
 

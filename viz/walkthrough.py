@@ -4,12 +4,12 @@ import hashlib
 from typing import Any
 from urllib.parse import urlencode
 
-from viz.settings import KNOBS, Settings
 from viz.lessons import Question, Scenario, say, scenarios
 from viz.links import Link, write_link
 from viz.player import frames
 from viz.runs.cache import shared
 from viz.runs.options import resolved
+from viz.settings import KNOBS, Settings
 from viz.stages import STAGES
 from viz.text import Text
 

@@ -114,17 +114,18 @@ def row_bars(values: ArrayLike, rows: ArrayLike | None = None, start: float = 0)
 PROBABILITY_BARS = (
     Layer("low", "rect", BLUE, "charts.leans_zero"),
     Layer("high", "rect", ORANGE, "charts.leans_one"),
-    Layer("half", "segment", GREY, size=1),
+    Layer("even", "rect", GREY),
+    Layer("half", "segment", INK, size=1, dashed=True),
 )
 
 
 def probability_bars(p: Floats) -> dict[str, Columns]:
-    """Bars that grow from one half, toward the bit that each position favours."""
+    """A bar for each position, in the colour of the bit that it favours."""
     bit = np.arange(1, len(p) + 1)
     reach = 0.4 if len(p) <= _FEW_BITS else 0.5
-    sides = {"low": p < 0.5, "high": p >= 0.5}
+    sides = {"low": p < 0.5, "high": p > 0.5, "even": p == 0.5}
     bars: dict[str, Columns] = {
-        name: {"x": bit[side] - reach, "x2": bit[side] + reach, "y": 0.5, "y2": p[side].round(3)}
+        name: {"x": bit[side] - reach, "x2": bit[side] + reach, "y": 0, "y2": p[side].round(3)}
         for name, side in sides.items()
     }
     return {**bars, "half": {"x": 0.5, "x2": len(p) + 0.5, "y": 0.5, "y2": 0.5}}

@@ -29,7 +29,7 @@ _DIVERGING = np.abs(np.linspace(-1, 1, LEVELS)).round(3)
 PROBABILITY = _ramp(BLUE, ORANGE, _DIVERGING)
 AGREEMENT = _ramp(PINK, GREEN, _DIVERGING)
 WEIGHT = _ramp(BLUE, BLUE, np.linspace(0, 1, LEVELS))
-HEIGHT = _ramp(GREY, GREY, np.linspace(0.01, 0.75, LEVELS))
+HEIGHT = _ramp(GREY, GREY, np.linspace(0.01, 0.6, LEVELS))
 
 
 def at_screen_size(values: NDArray[Any]) -> NDArray[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import altair as alt
 
-from viz.charts.palette import GREY, GROUP_COLORS, GROUP_SHAPES, INK, PAPER
+from viz.charts.palette import GREY, GROUP_COLORS, GROUP_SHAPES, INK, PAPER, RED
 from viz.charts.panel import Axis, Key, Layer, Panel
 from viz.text import Text
 
@@ -21,6 +21,9 @@ _GLYPHS = {
     "box": "▭",
     "ring": "◯",
 }
+_UNGROUPED = (
+    "(luminance(ink) < 0.5 ? '#58626e' : '#b9c2cc')"  # a grey that stands out of either theme
+)
 # The player sets these: theme colours, font size, axis spans, the frame's time and the brush.
 _SIGNALS = {
     "ink": "#000",
@@ -37,7 +40,7 @@ def describe(panel: Panel, text: Text) -> dict[str, Any]:
     """All that the player needs to set a panel up, but its marks."""
     keys = [*panel.keys, *(_key(layer, layer.legend) for layer in panel.layers if layer.legend)]
     left = 0.4 if panel.y.kind == "hidden" else 4.4 if panel.y.title else 3.2
-    bottom = 0.3 if panel.x.kind == "hidden" else 3.0 if panel.x.title else 1.7
+    bottom = 0.3 if panel.x.kind == "hidden" else 3.2 if panel.x.title else 1.7
     left, right = panel.margin or (left, 1.1)
     return {
         "name": panel.name,
@@ -65,7 +68,7 @@ def _spec(x: Axis, y: Axis, layers: tuple[Layer, ...], brush: bool, lang: str) -
         .mark_point()
         .encode(
             x=alt.X("x:Q", scale=_scale(x, "xspan"), axis=_axis(x, "width / em / 4", text)),
-            y=alt.Y("y:Q", scale=_scale(y, "yspan"), axis=_axis(y, "height / em / 2", text)),
+            y=alt.Y("y:Q", scale=_scale(y, "yspan"), axis=_axis(y, "height / em / 2.8", text)),
         )
     )
     if brush:
@@ -99,8 +102,8 @@ def _spec(x: Axis, y: Axis, layers: tuple[Layer, ...], brush: bool, lang: str) -
 
 
 def _scale(axis: Axis, span: str) -> alt.Scale:
-    kind: Any = "log" if axis.kind == "log" else "linear"
-    return alt.Scale(domain=alt.ExprRef(expr=span), type=kind, nice=False, zero=False)
+    kind: Any = {"type": "log"} if axis.kind == "log" else {"zero": False}
+    return alt.Scale(domain=alt.ExprRef(expr=span), nice=False, **kind)
 
 
 def _axis(axis: Axis, ticks: str, text: Text) -> alt.Axis | None:
@@ -118,7 +121,9 @@ def _axis(axis: Axis, ticks: str, text: Text) -> alt.Axis | None:
     return alt.Axis(
         title=text(axis.title) if axis.title else None,
         labelExpr=label,
-        tickCount=alt.ExprRef(expr=f"max(2, {ticks} * {1.8 if axis.prefix else 1})"),
+        tickCount=alt.ExprRef(
+            expr=f"max(2, {ticks} * {2.6 if axis.prefix else 1.5 if axis.kind == 'whole' else 1})"
+        ),
         ticks=axis.kind == "number",
         labelPadding=4,
         labelOverlap=True,
@@ -153,11 +158,11 @@ def _mark(chart: alt.Chart, layer: Layer) -> alt.Chart:
     color = layer.color if layer.color in (INK, PAPER) else json.dumps(layer.color)
     shape, opacity = json.dumps(layer.shape), str(layer.opacity)
     if layer.grouped:
-        color = f"datum.group < 0 ? '{GREY}' : {_cycle(GROUP_COLORS)}"
+        color = f"datum.group < 0 ? {_UNGROUPED} : {_cycle(GROUP_COLORS)}"
         shape = f"datum.group < 0 ? 'circle' : {_cycle(GROUP_SHAPES)}"
     if layer.linked:
         inside = "inrange(datum.u, picked.x) && inrange(datum.v, picked.y)"
-        color = f"picked && picked.x && {inside} ? ink : ({color})"
+        color = f"picked && picked.x && {inside} ? '{RED}' : ({color})"
         opacity = f"picked && picked.x ? ({inside} ? 1 : 0.25) : {opacity}"
     paint, size = alt.ExprRef(expr=color), f"{layer.size} * em / 15"
     width, area = alt.ExprRef(expr=size), alt.ExprRef(expr=f"pow({size}, 2)")

@@ -59,6 +59,7 @@ class Player {
     if (data.jump && data.jump.id !== memory.jump) {
       [memory.jump, step] = [data.jump.id, data.jump.step];
       this.tab = data.jump.tab ?? (data.question && step === 0 ? "predict" : "code");
+      if (this.tab === "turn") step = scene.turns.find((at) => at >= step) ?? step;
       this.answers = {};
     }
     this.describe();

@@ -10,10 +10,10 @@ from mpbil.binary import BinaryStep, GaStep, PbilStep, TargetSet, sharing_ga_set
 from mpbil.core import Bits, Floats, Ints
 from mpbil.errors import InputError, check_whole
 from viz.charts.images import at_screen_size
-from viz.settings import MAX_BITS, MAX_TARGETS, Settings
 from viz.runs.cache import shared, watch
 from viz.runs.options import ga_options, multi_pbil_options, pbil_options
 from viz.runs.thinning import Thinner
+from viz.settings import MAX_BITS, MAX_TARGETS, Settings
 
 SHOWN_SAMPLES = 50
 

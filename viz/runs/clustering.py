@@ -8,15 +8,14 @@ import mpbil
 from mpbil.continuous import Clustering
 from mpbil.continuous.steps import Embedding, KMeansStep, Step
 from mpbil.core import Floats, Ints
-from mpbil.errors import InputError, check_whole
+from mpbil.errors import InputError
 from viz.charts.images import SCREEN_ROWS, spaced
-from viz.settings import MAX_DIMS, MAX_POINTS, Settings
 from viz.runs.cache import shared, watch
 from viz.runs.landscape import read_rows
 from viz.runs.options import Options, clustering_options, resolved
+from viz.settings import MAX_DIMS, MAX_NUMBERS, MAX_POINTS, Settings
 
-# Two triangles, ten units across, so that the paper's kernel has σ = 1.
-SIX_POINTS = np.array([[0.0, 1], [1, 1], [0, 2], [9, 1], [10, 1], [10, 2]])
+SIX_POINTS = np.array([[0.0, 0], [5, 4], [1, 0], [4, 4], [0, 1], [5, 3]])  # two triangles, shuffled
 CLOUD_SIZE = 200
 
 
@@ -92,15 +91,29 @@ def _winning(steps: list[Step], clustering: Clustering) -> list[KMeansStep]:
     return [step for step in turns if step.restart == clustering.restart]
 
 
+def check_cloud(points: Floats) -> None:
+    count, dims = points.shape
+    if not 2 <= count <= min(MAX_POINTS, MAX_NUMBERS // dims) or dims > MAX_DIMS:
+        raise InputError(
+            "cloud_size",
+            "There are {count} points of {dims} coordinates. The app takes 2 to {points} points of "
+            "up to {most_dims} coordinates, and {numbers} numbers in all; Python takes more.",
+            count=count,
+            dims=dims,
+            points=MAX_POINTS,
+            most_dims=MAX_DIMS,
+            numbers=MAX_NUMBERS,
+        )
+
+
 def cloud_of(settings: Settings) -> tuple[Floats, Ints | None]:
     if settings.points == "six":
-        return SIX_POINTS, np.repeat([0, 1], 3)
+        return SIX_POINTS, np.tile([0, 1], 3)
     if settings.points == "own":
-        if not settings.own_points:
+        if not settings.own_points.strip(" _"):
             raise InputError("no_own_points", "Give your points on the page “Your problem” first.")
         points = np.atleast_2d(read_rows(settings.own_points))
-        check_whole("own_points", len(points), 2, MAX_POINTS)
-        check_whole("dims", points.shape[1], 1, MAX_DIMS)
+        check_cloud(points)
         return points, None
     from sklearn import datasets  # slow to import, and only these clouds need it
 

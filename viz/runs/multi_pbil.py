@@ -9,11 +9,11 @@ import mpbil
 from mpbil.binary import Creation, Ending, Generation, MultiPbilStep, TargetSet
 from mpbil.core import Bits, Floats, Ints, Result
 from viz.charts.images import spaced
-from viz.settings import Settings
 from viz.runs.binary import targets_of
 from viz.runs.cache import shared, watch
 from viz.runs.options import check_multi_pbil_size, multi_pbil_options, resolved
 from viz.runs.thinning import Thinner
+from viz.settings import Settings
 
 SHOWN_BITS = 250
 POINTABLE_CELLS = 2600  # up to here a cell is large enough to point at, so whole steps are kept

@@ -23,7 +23,7 @@ CLASSROOM_MULTI_PBIL = {
     "samples": 20,
     "elimination_threshold": 0.85,
 }
-CLASSROOM_GA = {"preset": "tuned", "population": 200, "generations": 60}
+CLASSROOM_GA = {"preset": "tuned", "population": 300, "generations": 60}
 PAPER_SIZES = {  # The first two are the paper's own; five dimensions need a larger swarm.
     "cross_in_tray": {"memory_size": 100, "improvisations": 300},
     "parsopoulos": {"memory_size": 400, "improvisations": 500},
@@ -143,8 +143,8 @@ def _continuous_preset(settings: Settings) -> Options:
         preset["pattern_moves"] = "yes" if preset["pattern_moves"] else "no"
     if "k" in preset:
         preset["k"] = 0
-    if cloud and settings.points != "six":
-        preset["kernel_width"] = 0.0  # self-tuning
+    if cloud:  # Six points are five units across, and σ = 1 suits hand sums; 0 is self-tuning.
+        preset["kernel_width"] = 0.2 if settings.points == "six" else 0.0
     return preset
 
 

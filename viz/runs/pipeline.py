@@ -14,12 +14,12 @@ from mpbil.continuous.steps import (
     RoundEnd,
     Step,
 )
-from viz.settings import Settings
 from viz.runs.cache import shared, watch
 from viz.runs.clustering import Graph, graph_of
 from viz.runs.landscape import landscape_of
 from viz.runs.options import check_swarm_size, minima_options
 from viz.runs.thinning import Thinner
+from viz.settings import Settings
 
 KEPT_ROUNDS = 10  # later rounds keep only how they ended
 RUN_GROUPS = ("seed", "function", "swarm", "stop", "map", "kmeans", "polish")

@@ -6,24 +6,25 @@ from typing import Any
 import numpy as np
 
 from mpbil.continuous import laplacian
+from mpbil.continuous.graph import squared_distances
 from mpbil.core import Floats, Ints
 from viz.charts import bit_rows as rows
 from viz.charts.images import WEIGHT, spaced
-from viz.charts.palette import BLUE, GREY, INK, ORANGE, RED
+from viz.charts.palette import BLUE, GREY, INK, ORANGE, PAPER, RED
 from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.settings import Settings
 from viz.runs.options import resolved
 from viz.scenes import valleys
 from viz.scenes.grouping import Subject, map_panel, uses_valleys
 from viz.scenes.model import Cue, Frame, Scene
 from viz.scenes.plane import cloud_place
+from viz.settings import Settings
 from viz.text import Phrase
 
 STEPS = ("points", "weights", "degrees", "laplacian", "spectrum", "gap", "map", "blocks")
-NEAR_ZERO = 0.05  # an eigenvalue below this share of the spectrum's width counts as a zero
+NEAR_ZERO = 1e-3  # an eigenvalue below this share of the spectrum's width counts as a zero
 _BY_HAND = 7  # up to this many points, the matrices show their numbers
 _MOST_LINKS = 900
-_ONE_DOT = 0.12  # places in the map that are closer than this look like one
+_ONE_DOT = 0.2  # places in the map that are closer than this look like one
 
 
 def scene(settings: Settings) -> Scene:
@@ -55,7 +56,7 @@ class _Story:
         self.facts: dict[str, Any] = {
             "groups": k,
             "zero_eigenvalues": int((embedding.eigenvalues <= NEAR_ZERO * width).sum()),
-            "dots": _count_dots(embedding.picture),
+            "dots": _count_dots(self.subject.picture),
             "points": len(embedding.points),
             "dims": embedding.points.shape[1],
             "sigma": embedding.sigma,
@@ -70,15 +71,17 @@ class _Story:
             "below": float(self.values[min(k, len(self.values)) - 1]),
             "above": float(self.values[min(k, len(self.values) - 1)]),
             "next": k + 1,
-            "place": tuple(embedding.picture[0]),
+            "place": tuple(self.subject.picture[0, : max(1, self.subject.axes)]),
         }
 
     def panels(self) -> list[Panel]:
         subject, count = self.subject, len(self.graph.shown)
-        picture = self.embedding.picture
+        picture = subject.picture
         linked = {"u": picture[:, 0], "v": picture[:, 1], "group": -1}
-        points = Layer("points", "point", GREY, "eigenvector_map.point", subject.dot, linked=True)
-        names = Layer("names", "text", size=14)
+        points = Layer(
+            "points", "point", GREY, "eigenvector_map.point", subject.dot, grouped=True, linked=True
+        )
+        names = Layer("names", "text", PAPER, size=14)
         place = subject.place(self.embedding.points)
         panels = [
             subject.panel(
@@ -107,8 +110,17 @@ class _Story:
             ),
             map_panel(
                 "eigenvector_map.map",
-                Layer("points", "point", GREY, size=max(11, subject.dot), opacity=0.6, linked=True),
+                Layer(
+                    "points",
+                    "point",
+                    GREY,
+                    size=max(11, subject.dot),
+                    opacity=0.6,
+                    grouped=True,
+                    linked=True,
+                ),
                 marks={"points": {**cloud_place(picture), **linked}},
+                flat=subject.axes < 2,
                 touch="brush",
             ),
         ]
@@ -195,8 +207,8 @@ def _matrix_panel(name: str, count: int) -> Panel:
 
 
 def _count_dots(picture: Floats) -> int:
-    """How many places hold the points, if each takes all that lie close by."""
-    dots = 0
-    while len(picture):
-        picture, dots = picture[np.linalg.norm(picture - picture[0], axis=1) > _ONE_DOT], dots + 1
-    return dots
+    """How many separate blots the points make in the picture."""
+    from scipy.sparse.csgraph import connected_components
+
+    some = picture[spaced(len(picture), 500)]
+    return int(connected_components(squared_distances(some, some) < _ONE_DOT**2)[0])

@@ -10,14 +10,14 @@ from viz.charts import bit_rows as rows
 from viz.charts.curves import curve, head, progress_panel
 from viz.charts.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Panel
-from viz.settings import Settings
 from viz.runs.multi_pbil import MultiPbilRun, multi_pbil_run
 from viz.runs.options import resolved
 from viz.scenes import timeline
 from viz.scenes.model import Cue, Frame, Scene
+from viz.settings import Settings
 from viz.text import Phrase
 
-GRID = '"lifelines scores" 2.3fr "progress ." 1fr / 2.6fr 1fr'
+GRID = '"lifelines scores" 2.3fr "progress progress" 1fr / 2.6fr 1fr'
 _LINES = {"start": 1, "wave": 1, "generation": 4, "new_optimum": 3, "known_optimum": 3, "end": 1}
 _ENDINGS = {
     "new_optimum": (GREEN, "diamond"),
@@ -80,7 +80,7 @@ class _Story:
             (0, 1.08 * max(cost["y"].max(), self.curve["y"].max())),
             "line",
         )
-        xspan = 0, 1.07 * max(self.last, cost["x"].max())
+        xspan = 0, 1.08 * self.last
         if self.unchecked:
             without = Layer("without", "line", RED, "elimination.without", dashed=True)
             marks = {**progress.marks, "without": cost}
@@ -116,7 +116,7 @@ class _Story:
                 ),
                 {"line": {"x": threshold, "x2": threshold, "y": 0, "y2": count + 1}},
             ),
-            replace(progress, xspan=xspan),
+            replace(progress, xspan=(0, 1.02 * max(self.last, cost["x"].max()))),
         ]
 
     def frame(self, index: int) -> Frame:

@@ -12,10 +12,10 @@ from viz.charts.curves import curve, head, progress_panel
 from viz.charts.images import AGREEMENT, PROBABILITY, spaced
 from viz.charts.palette import GREEN, GREY, PAPER, PINK
 from viz.charts.panel import Axis, Columns, Key, Layer, Panel
-from viz.settings import Settings
 from viz.runs.multi_pbil import multi_pbil_run
 from viz.scenes import timeline
 from viz.scenes.model import Click, Cue, Frame, Scene
+from viz.settings import Settings
 from viz.text import Phrase
 
 GRID = '"targets progress" 7.2em "models progress" 4em "models history" 1fr / 2.3fr 1fr'

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from mpbil.core import Floats
-from viz.charts.panel import Axis, Layer, Marks, Panel
-from viz.settings import Settings
+from viz.charts.panel import HIDDEN, Axis, Layer, Marks, Panel
 from viz.runs.clustering import Grouping, cloud_run
 from viz.runs.pipeline import pipeline_run
 from viz.scenes.plane import Plane, cloud_panel, cloud_place
+from viz.settings import Settings
 from viz.text import Phrase
 
 MAP_SPAN = (-1.15, 1.15)
@@ -37,8 +37,11 @@ class Subject:
             self.grouping = cloud_run(settings)
         self.embedding = self.grouping.graph.embedding
         self.points = self.embedding.points
+        # With two groups or one, the third eigenvector, or the second too, is no part of the map.
+        self.axes = min(2, self.embedding.k - 1) if settings.cluster_on != "fiedler" else 2
+        self.picture = self.embedding.picture * (np.arange(2) < self.axes)
         self.counters["points"] = len(self.points)
-        self.dot = float(np.clip(110 / np.sqrt(len(self.points)), 4, 15))
+        self.dot = float(np.clip(110 / np.sqrt(len(self.points)), 4, 20))
 
     def place(self, points: Floats) -> dict[str, Any]:
         return self.plane.place(points) if self.plane else cloud_place(points)
@@ -49,6 +52,8 @@ class Subject:
         return cloud_panel(self.points, title, *layers, **more)
 
 
-def map_panel(title: str, *layers: Layer, marks: Marks | None = None, **more: Any) -> Panel:
-    axes = Axis("charts.second_eigenvector"), Axis("charts.third_eigenvector")
+def map_panel(
+    title: str, *layers: Layer, marks: Marks | None = None, flat: bool = False, **more: Any
+) -> Panel:
+    axes = Axis("charts.second_eigenvector"), HIDDEN if flat else Axis("charts.third_eigenvector")
     return Panel("map", Phrase(title), *axes, MAP_SPAN, MAP_SPAN, layers, marks or {}, **more)

@@ -12,11 +12,11 @@ from viz.charts.curves import curve, head, padded, progress_panel
 from viz.charts.images import spaced
 from viz.charts.palette import BLUE, GREEN, INK, ORANGE, RED
 from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.settings import Settings
 from viz.runs.options import resolved
 from viz.runs.pipeline import pipeline_run
 from viz.scenes.model import Cue, Frame, Scene
 from viz.scenes.plane import Plane, nearest_minimum
+from viz.settings import Settings
 from viz.text import Phrase
 
 _DWELL = 3  # improvisations told in two presses

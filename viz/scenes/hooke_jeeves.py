@@ -14,11 +14,11 @@ from viz.charts.images import spaced
 from viz.charts.palette import GREY, INK
 from viz.charts.panel import Axis, Columns, Layer, Panel
 from viz.charts.parallel import parallel_lines, parallel_panel
-from viz.settings import Settings
 from viz.runs.pipeline import pipeline_run
 from viz.scenes.close_up import CloseUp, close_up_panel
 from viz.scenes.model import Click, Cue, Frame, Scene
 from viz.scenes.plane import Plane, nearest_minimum, nearest_shown
+from viz.settings import Settings
 from viz.text import Phrase
 
 GRID = '"plane close_up" 1.45fr "plane errors" 1fr / 1.25fr 1fr'
@@ -72,6 +72,11 @@ class _Story:
             "evaluations": self.steps[-1].nfev - self.spent_before,
             "iterations": self.steps[-1].iteration + 1,
         }
+        shrunk = [step for step in self.steps if (step.actions == Action.SHRINK).any()]
+        if shrunk:
+            row = (shrunk[0].actions == Action.SHRINK).argmax()
+            before, after = shrunk[0].step_before[row].max(), shrunk[0].step[row].max()
+            self.facts |= {"stuck_step": before, "next_step": after, "step_ratio": after / before}
         self.errors: Floats = sizes
         if known := landscape.known:
             homes = nearest_minimum(landscape, self.paths[-1], near_only=False)

@@ -13,13 +13,13 @@ from viz.charts.curves import curve, head, progress_panel
 from viz.charts.images import spaced
 from viz.charts.palette import GREY, INK, RED
 from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.settings import MAX_CLICKS, Settings
 from viz.runs.clustering import plane_kmeans
 from viz.runs.options import resolved
 from viz.scenes import valleys
 from viz.scenes.grouping import Subject, map_panel, uses_valleys
 from viz.scenes.model import Click, Cue, Frame, Scene, Turn
 from viz.scenes.plane import cloud_place, nearest_minimum, nearest_shown
+from viz.settings import MAX_CLICKS, Settings
 from viz.text import Phrase
 
 GRID = '"map plane" 1.9fr "progress plane" 1fr / 1fr 1.2fr'
@@ -58,7 +58,7 @@ class _Story:
         self.steps = every if len(every) <= _MOST_STEPS else every[: _MOST_STEPS - 2] + every[-2:]
         self.places = {
             "plane": subject.place(subject.points),
-            "map": cloud_place(subject.embedding.picture),
+            "map": cloud_place(subject.picture),
         }
         self.centres = np.array([self._shown_centres(step) for step in self.steps])
         inertias = [step.inertia for step in self.steps[1:]]
@@ -132,7 +132,7 @@ class _Story:
         top = 1.1 * float(self.curve["y"].max()) or 1
         x = Axis("kmeans.half_turns", "whole")
         return [
-            map_panel("kmeans.map", *layers("map"), **more),
+            map_panel("kmeans.map", *layers("map"), flat=self.subject.axes < 2, **more),
             self.subject.panel("kmeans.plane", *layers("plane"), **more),
             progress_panel(
                 Phrase("kmeans.inertia"), x, Axis(), self.curve, (-0.05 * top, top), "line"

@@ -13,14 +13,14 @@ from mpbil.errors import check_whole
 from viz.charts.curves import padded
 from viz.charts.images import spaced
 from viz.charts.palette import GREY
-from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Panel
+from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Marks, Panel
 from viz.charts.terrain import sampled, surface_image
-from viz.settings import MAX_CLICKS, Settings
 from viz.runs.cache import shared, watch
 from viz.runs.landscape import landscape_of, read_rows, write_rows
 from viz.runs.options import Options
 from viz.scenes.model import Click, Cue, Frame, Scene
 from viz.scenes.plane import Plane
+from viz.settings import MAX_CLICKS, Settings
 from viz.text import Phrase
 
 _MAX_EVALUATIONS = 200_000
@@ -104,7 +104,10 @@ def scene(settings: Settings) -> Scene:
         kind = "look" if step == 0 else "search" if step <= len(starts) else "end"
         line = {"look": 1, "search": 3, "end": 4}[kind]
         counters = {"searches": done, "dimensions": landscape.dims}
-        return Frame(kind, line, told, counters, now=step, waiting=() if step else ("descent",))
+        marks: dict[str, Marks] = (
+            {} if kind == "end" else {"plane": {"minima": {}}}
+        )  # The answer key comes last.
+        return Frame(kind, line, told, counters, marks, step, waiting=() if step else ("descent",))
 
     def start_here(_: str, x: float, y: float) -> Click:
         point = np.mean(landscape.bounds, axis=1)
@@ -151,5 +154,5 @@ def _searches(settings: Settings) -> tuple[list[Floats], HookeJeevesResult]:
 def _surface(settings: Settings) -> Columns:
     plane = Plane(settings)
     return surface_image(
-        sampled(plane.landscape, plane.xspan, plane.yspan, 71), plane.xspan, plane.yspan
+        sampled(plane.landscape, plane.xspan, plane.yspan, 70), plane.xspan, plane.yspan
     )

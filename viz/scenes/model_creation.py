@@ -11,12 +11,12 @@ from mpbil.core import Bits, Floats
 from viz.charts import bit_rows as rows
 from viz.charts.palette import BLUE, GREY, INK, RED
 from viz.charts.panel import HIDDEN, Axis, Layer, Panel
-from viz.settings import Settings
 from viz.runs.cache import shared
 from viz.runs.multi_pbil import multi_pbil_run
 from viz.runs.options import resolved
 from viz.scenes.model import Cue, Frame, Scene, Turn
 from viz.scenes.timeline import run_facts
+from viz.settings import Settings
 from viz.text import Phrase
 
 GRID = '"candidate ." 3.7em "founders gauge" 2fr "model factor" 1fr / 2.3fr 1fr'

@@ -11,9 +11,9 @@ from viz.charts import bit_rows as rows
 from viz.charts.curves import curve, head, padded, progress_panel
 from viz.charts.palette import GREEN, GREY, INK
 from viz.charts.panel import HIDDEN, Axis, Layer, Marks, Panel
-from viz.settings import Settings
 from viz.runs.binary import pbil_run, targets_of
 from viz.scenes.model import Cue, Frame, Scene, Turn
+from viz.settings import Settings
 from viz.text import Phrase
 
 GRID = '"vector progress" 1.25fr "samples scores" 1.7fr "targets agreement" 1fr / 2.5fr 1fr'

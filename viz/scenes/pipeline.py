@@ -13,11 +13,11 @@ from viz.charts.palette import GREEN, GREY, INK, ORANGE, RED
 from viz.charts.panel import Columns, Key, Layer, Panel
 from viz.charts.parallel import parallel_lines, parallel_panel
 from viz.charts.table import ROWS, table_marks, table_panel
-from viz.settings import Settings
 from viz.runs.pipeline import Round, pipeline_run
 from viz.scenes import ledger
 from viz.scenes.model import Cue, Frame, Scene
 from viz.scenes.plane import Plane
+from viz.settings import Settings
 from viz.text import Phrase
 
 STAGES = ("swarm", "map", "groups", "polish")

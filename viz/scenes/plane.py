@@ -10,13 +10,13 @@ from viz.charts.curves import padded
 from viz.charts.palette import GREY, INK
 from viz.charts.panel import Axis, Columns, Key, Layer, Marks, Panel, Span
 from viz.charts.terrain import contour_image, sampled
-from viz.settings import Settings
 from viz.runs.cache import shared
 from viz.runs.landscape import Landscape, landscape_of
+from viz.settings import Settings
 from viz.text import Phrase
 
 FIRST, SECOND = Axis("charts.first_variable"), Axis("charts.second_variable")
-_HEIGHT_KEYS: tuple[Key, ...] = (("□", GREY, "charts.low"), ("■", GREY, "charts.high"))
+_HEIGHT_KEYS: tuple[Key, ...] = (("■", GREY, "charts.high"),)
 _NEAR = 0.1  # of the box: no point further than this counts as being at a minimum
 
 
@@ -75,7 +75,8 @@ def cloud_panel(points: Floats, title: str, *layers: Layer, **more: Any) -> Pane
     name = Phrase(title)
     heading = Phrase("charts.projected", {"title": name, "dims": dims}) if dims > 2 else name
     y = SECOND if dims > 1 else Axis(kind="hidden")
-    return Panel("plane", heading, FIRST, y, padded(place["x"]), padded(place["y"]), layers, **more)
+    spans = padded(place["x"], 0.09), padded(place["y"], 0.09)
+    return Panel("plane", heading, FIRST, y, *spans, layers, **more)
 
 
 def cloud_place(points: Floats) -> dict[str, Any]:

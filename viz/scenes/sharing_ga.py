@@ -12,10 +12,10 @@ from viz.charts import bit_rows as rows
 from viz.charts.curves import curve, head, padded, progress_panel
 from viz.charts.palette import BLUE, GREEN, GREY, ORANGE
 from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Panel
-from viz.settings import Settings
 from viz.runs.binary import GaSnapshot, ga_run, race, targets_of
 from viz.runs.options import resolved
 from viz.scenes.model import Cue, Frame, Scene
+from viz.settings import Settings
 from viz.text import Phrase
 
 GRID = '"population reward" 1.1fr "niches progress" 1fr / 1fr 1.15fr'

@@ -12,9 +12,9 @@ from viz.charts.curves import padded
 from viz.charts.images import WEIGHT
 from viz.charts.palette import BLUE, GREEN, GREY, INK
 from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.settings import Settings
 from viz.runs.binary import targets_of
 from viz.scenes.model import Click, Cue, Frame, Scene
+from viz.settings import Settings
 from viz.text import Phrase
 
 GRID = (

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mpbil.core import Bits
-from viz.settings import Settings
 from viz.runs.multi_pbil import Fate, MultiPbilRun, Snapshot, Wave
 from viz.runs.options import resolved
+from viz.settings import Settings
 from viz.text import Phrase
 
 _TOLD_APART = 4  # endings between two snapshots that get a press each; more are told together

@@ -10,13 +10,13 @@ from mpbil.continuous.steps import Embedding
 from mpbil.core import Floats
 from viz.charts.palette import GREY, INK, RED
 from viz.charts.panel import Layer
-from viz.settings import Settings
 from viz.runs.cache import shared
 from viz.runs.landscape import landscape_of
 from viz.runs.pipeline import RUN_GROUPS, pipeline_run
 from viz.scenes.grouping import map_panel
 from viz.scenes.model import Cue, Frame, Scene
 from viz.scenes.plane import Plane, cloud_place
+from viz.settings import Settings
 
 STEPS = ("kept", "links", "groups", "starts")
 

@@ -1,12 +1,12 @@
 """A widget for any knob. The visit holds the value; the widget only shows it."""
 
-import re
 from typing import Any
 
 import streamlit as st
 
-from viz.settings import KNOBS, OWN_DATA, Settings, changed
+from mpbil.errors import InputError
 from viz.runs.options import resolved
+from viz.settings import KNOBS, OWN_DATA, Settings, changed
 from viz.ui.visit import Visit
 
 _SIMULATED = ("n_targets", "n_bits", "min_distance")
@@ -60,12 +60,11 @@ def _turned(visit: Visit, key: str) -> None:
     written = str(st.session_state[f"knob_{key}"])
     value = KNOBS[key].parse(written)
     if value is None:
-        visit.refused = key
+        visit.refusal = InputError(
+            "knob_refused",
+            "{name} cannot take “{value}”, so it keeps its value. Its help shows the form.",
+            name=key,
+            value=written[:40],
+        )
     else:
         visit.turn(**{key: value})
-
-
-def as_plain_text(message: str) -> str:
-    """Markdown that shows `message` as it is: no formatting, formula, emoji, link or image."""
-    unlinked = re.sub(r"(:(?=[/\w])|www|@)", "\\1\u2060", message)
-    return re.sub(r"([\\`*_{}\[\]<>#$|~&!]|(?<=-)-|^[-+>])", r"\\\1", unlinked).replace("\n", " ")

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from viz.runs.cache import watcher
 from viz.text import Text
+from viz.ui.visit import Visit
 
 
 @contextmanager
@@ -31,3 +32,9 @@ def showing_progress(
     finally:
         watcher.reset(token)
     slot.empty()
+
+
+def show_stopped(visit: Visit, slot: DeltaGenerator, message: str) -> None:
+    with slot.container(horizontal=True, vertical_alignment="center"):
+        st.info(visit.text(message))
+        st.button(visit.text("app.run_again"), on_click=setattr, args=(visit, "stopped", None))

@@ -11,13 +11,14 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from viz.settings import KNOBS
 from viz.lessons import lesson
 from viz.links import Link, write_link
 from viz.player.assets import vega_bundle
 from viz.player.component import mount_header, mount_vega
+from viz.settings import KNOBS
 from viz.stages import STAGES, chain
 from viz.text import LANGUAGES
+from viz.ui.notices import show_notices
 from viz.ui.visit import Visit, current
 from viz.walkthrough import active_scenario
 
@@ -43,6 +44,8 @@ def run() -> None:
     st.set_page_config(f"{title} · mpbil", str(Path(__file__).with_name("icon.svg")), layout="wide")
     st.html(Path(__file__).with_name("shell.css"))
     mount_header(_header(visit), partial(_go, visit))
+    if visit.page not in STAGES:
+        show_notices(visit, st.empty())
     _inside.shell = True
     try:
         with st.container(

@@ -10,8 +10,8 @@ from mpbil.errors import InputError
 from viz.lessons import lesson
 from viz.player.component import mount_player
 from viz.stages import STAGES
-from viz.ui.controls import as_plain_text
-from viz.ui.progress import showing_progress
+from viz.ui.notices import as_plain_text, show_notices
+from viz.ui.progress import show_stopped, showing_progress
 from viz.ui.toolbar import toolbar
 from viz.ui.visit import Visit
 from viz.walkthrough import active_scenario, player_data
@@ -26,20 +26,11 @@ def show(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> Non
     with st.container(key="status"):
         notice, slot = st.empty(), st.empty()
     wanted = STAGES[visit.page].relevant(visit.settings)
-    if visit.dropped:
-        notice.warning(as_plain_text(dropped_notice(visit)))
-    if visit.refused:
-        label = visit.text(f"knobs.{visit.refused}.label")
-        notice.error(visit.text("app.refused", name=label))
-        visit.refused = None
+    show_notices(visit, notice)
     with showing_progress(slot, visit.text, partial(setattr, visit, "stopped", wanted)):
         data = None
         if visit.stopped == wanted:
-            with notice.container(horizontal=True, vertical_alignment="center"):
-                st.info(visit.text("app.stopped"))
-                st.button(
-                    visit.text("app.run_again"), on_click=partial(setattr, visit, "stopped", None)
-                )
+            show_stopped(visit, notice, "app.stopped")
         else:
             try:
                 data = player_data(visit.page, visit.link, visit.text)
@@ -58,12 +49,6 @@ def show(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> Non
         pin=partial(_pin, visit),
         lesson=partial(_next_scenario, visit),
     )
-
-
-def dropped_notice(visit: Visit) -> str:
-    notice = visit.text("app.dropped", parts=", ".join(visit.dropped[:8]))
-    needs_file = any(part.startswith("needs_file") for part in visit.dropped)
-    return f"{notice} {visit.text('app.needs_file')}" if needs_file else notice
 
 
 def _click(visit: Visit, place: dict[str, Any]) -> None:

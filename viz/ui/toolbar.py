@@ -6,10 +6,10 @@ from functools import partial
 import streamlit as st
 
 from viz.export import lecture_file, offline_file, run_table
-from viz.settings import Settings
 from viz.lessons import lesson, say, scenarios
 from viz.links import Link
 from viz.script import script
+from viz.settings import Settings
 from viz.stages import STAGES
 from viz.ui.controls import applies, knob
 from viz.ui.visit import Visit
@@ -67,6 +67,7 @@ def _scenario_pills(visit: Visit) -> None:
         key="scenario",
         on_change=_choose_scenario,
         args=(visit,),
+        wrap=False,
     )
 
 

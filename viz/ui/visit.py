@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from viz.settings import Settings
+from mpbil.errors import InputError
 from viz.lessons import Scenario, scenarios
 from viz.links import Link, read_link, write_link
+from viz.settings import Settings
 from viz.stages import STAGES
 from viz.text import Text
 from viz.walkthrough import active_scenario
@@ -24,7 +25,7 @@ class Visit:
     jump: dict[str, Any] | None = None  # tells the player, once, where to put its cursor
     stopped: Settings | None = None  # a run that the visitor called off
     dropped: list[str] = field(default_factory=list)  # of the link just opened
-    refused: str | None = None  # a knob that could not take what was typed
+    refusal: InputError | None = None  # of what was just typed or uploaded
     destination: str | None = None
     address: dict[str, str] | None = None  # as last written; None before the first
     touched: bool = False  # a control was used since then
@@ -62,8 +63,10 @@ class Visit:
             self.destination, self.jump = page, None
 
     def open(self, scenario: Scenario, step: int = 0) -> None:
-        """The other lecture's settings stay as the visitor left them."""
+        """The other lecture's settings stay, and so does the seed unless the scenario has one."""
         settings = STAGES[scenario.page].transplant(scenario.settings, self.settings)
+        if scenario.settings.seed:
+            settings = settings.with_seed(scenario.settings.seed)
         self.update(settings=settings, scenario=scenario.id)
         self.go(scenario.page)
         self.jump_to(step)

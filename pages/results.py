@@ -1,3 +1,6 @@
+"""What the sources publish, beside what we measure."""
+
+from viz.results import sections
 from viz.ui import shell
 
-shell.guard()
+sections.show(shell.guard())

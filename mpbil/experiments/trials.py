@@ -1,0 +1,138 @@
+"""What one run is: a method, a problem, a seed, and the settings that differ from the preset."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mpbil.binary import LAYOUTS, hill_climb_settings, multi_pbil_settings, sharing_ga_settings
+from mpbil.binary.limits import MAX_TARGETS, check_bits
+from mpbil.continuous import FUNCTIONS, MINIMA_PRESETS, minima_settings
+from mpbil.errors import InputError, check_choice, check_whole
+
+MAX_SEED = 999_999_999  # the largest that a link to the app can hold
+
+
+class Method(NamedTuple):
+    optimiser: str
+    preset: str
+    seconds: float  # roughly, for 100 bits or for a function; it weighs the progress bar
+    growth: float = 1.0  # the power of the length that the time grows with
+
+
+METHODS = {
+    "adaptive": Method("multi_pbil", "adaptive", 0.1, 0.8),
+    "repaired": Method("multi_pbil", "repaired", 0.3, 2.0),
+    "as_printed": Method("multi_pbil", "as_printed", 8.0),
+    "ga_tuned": Method("sharing_ga", "tuned", 1.2, 0.65),
+    "ga_as_printed": Method("sharing_ga", "as_printed", 0.25, 0.65),
+    "hill_climb": Method("hill_climb", "", 0.16, 1.2),
+    **{f"minima_{preset}": Method("find_minima", preset, 0.05) for preset in MINIMA_PRESETS},
+}
+MINIMA_METHODS = tuple(name for name in METHODS if METHODS[name].optimiser == "find_minima")
+BINARY_METHODS = tuple(name for name in METHODS if name not in MINIMA_METHODS)
+
+
+@dataclass(frozen=True, order=True)
+class Cell:
+    """One size of the thesis's problem. Each seed draws its own targets of that size."""
+
+    n_bits: int
+    n_targets: int
+    min_distance: int
+    layout: str = "spread"
+
+    def __post_init__(self) -> None:
+        check_choice("layout", self.layout, LAYOUTS)
+        _settle(
+            self,
+            n_bits=(n_bits := check_bits(self.n_bits)),
+            n_targets=check_whole("n_targets", self.n_targets, 1, MAX_TARGETS),
+            min_distance=check_whole("min_distance", self.min_distance, 1, n_bits),
+        )
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`problem` is a `Cell`, or for the `minima_` methods a key of `mpbil.FUNCTIONS`.
+
+    The seed goes to the simulator and to the optimiser, as it does in the app.
+    """
+
+    method: str
+    problem: Cell | str
+    seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        check_choice("method", self.method, METHODS)
+        if isinstance(self.problem, Cell):
+            check_choice("method", self.method, BINARY_METHODS)
+        else:
+            check_choice("method", self.method, MINIMA_METHODS)
+            check_choice("function", self.problem, FUNCTIONS)
+        plain = {name: _plain(self.options[name]) for name in sorted(self.options)}
+        _settle(self, seed=check_whole("seed", self.seed, 0, MAX_SEED), options=plain)
+
+    @property
+    def optimiser(self) -> str:
+        return METHODS[self.method].optimiser
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """What the optimiser is called with, besides the problem and the seed."""
+        preset = METHODS[self.method].preset
+        return {"preset": preset, **self.options} if preset else dict(self.options)
+
+    @property
+    def unseeded(self) -> "Trial":
+        """Equal for all the repeats of a trial."""
+        return replace(self, seed=0)
+
+    @property
+    def rough_seconds(self) -> float:
+        method = METHODS[self.method]
+        length = self.problem.n_bits / 100 if isinstance(self.problem, Cell) else 1
+        return float(method.seconds * length**method.growth)
+
+    def record(self) -> dict[str, Any]:
+        problem = self.problem
+        described = asdict(problem) if isinstance(problem, Cell) else {"function": problem}
+        return {"method": self.method, **described, "options": self.options, "seed": self.seed}
+
+    def settings(self) -> dict[str, Any]:
+        """Every setting that the run uses. Options that it cannot use are refused."""
+        known = self._resolve(replace(self, options={}).keywords)
+        for name in self.options.keys() - known.keys():
+            raise InputError(
+                "method_setting",
+                "{name} is not a setting of {method}. Its settings are {choices}.",
+                name=name,
+                method=self.method,
+                choices=", ".join(known),
+            )
+        return self._resolve(self.keywords)
+
+    def _resolve(self, keywords: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(self.problem, str):
+            return asdict(minima_settings(**keywords))
+        resolvers: dict[str, Any] = {
+            "multi_pbil": multi_pbil_settings,
+            "sharing_ga": sharing_ga_settings,
+            "hill_climb": hill_climb_settings,
+        }
+        return asdict(resolvers[self.optimiser](self.problem.n_bits, **keywords))
+
+
+def _plain(value: Any) -> Any:
+    """As it will read back from JSON."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    return [*map(_plain, value)] if isinstance(value, tuple | list | range) else value
+
+
+def _settle(frozen: object, **values: object) -> None:
+    """Keep the checked values, which are plain Python numbers, so that they can be saved."""
+    for name, value in values.items():
+        object.__setattr__(frozen, name, value)

@@ -9,6 +9,7 @@ from mpbil.continuous.pipeline import find_minima, find_minima_steps
 from mpbil.continuous.results import Clustering, HarmonyResult, HookeJeevesResult, MinimaResult
 from mpbil.continuous.settings import (
     MINIMA_PRESETS,
+    AdaptiveSettings,
     HarmonySettings,
     HookeJeevesSettings,
     PaperSettings,
@@ -20,6 +21,7 @@ from mpbil.continuous.spectral import eigengap, spectral_clustering, spectral_cl
 __all__ = [
     "FUNCTIONS",
     "MINIMA_PRESETS",
+    "AdaptiveSettings",
     "Clustering",
     "HarmonyResult",
     "HarmonySettings",

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Generator, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,6 +13,19 @@ from mpbil.continuous.steps import HarmonyLog, HarmonyStart, Improvisation, Orig
 from mpbil.core import Floats, Ints, Seed, drain, make_rng
 
 _BLOCK = 1024  # improvisations whose random choices are drawn at once
+
+
+@dataclass(frozen=True)
+class Round:
+    """What the adaptive pipeline adds to a plain search."""
+
+    number: int = 0
+    batch: int = 1
+    archive: Floats | None = None  # known minima, whose coordinates some improvisations mix
+    archive_share: float = 0
+
+
+_ONLY_ROUND = Round()
 
 
 def harmony_search(
@@ -69,7 +83,10 @@ def check_swarm(problem: Problem, settings: HarmonySettings) -> None:
 
 
 def improvise(
-    problem: Problem, settings: HarmonySettings, rng: np.random.Generator
+    problem: Problem,
+    settings: HarmonySettings,
+    rng: np.random.Generator,
+    plan: Round = _ONLY_ROUND,
 ) -> Generator[Step, None, tuple[Floats, Floats]]:
     """Run the search, and return the memory and its values."""
     # With a stream of its own, a longer search leaves the draws of later stages as they were.
@@ -77,16 +94,16 @@ def improvise(
     size, axes = settings.memory_size, np.arange(problem.dims)
     memory = problem.from_unit(rng.random((size, problem.dims)))
     values = problem.evaluate(memory)
-    yield HarmonyStart(0, memory.copy(), values, problem.nfev)
+    yield HarmonyStart(plan.number, memory.copy(), values, problem.nfev)
 
     log = _open_log(memory, values, settings.improvisations)
     worst_first = [(-value, slot) for slot, value in enumerate(values.tolist())]
     heapq.heapify(worst_first)
     played = size
-    for origins, donors, nudges, fresh in _choices(problem, settings, rng):
+    for origins, donors, nudges, slots, fresh in _choices(problem, settings, rng, plan):
         if problem.exhausted:
             break
-        candidates = problem.clip(np.where(donors < 0, fresh, memory[donors, axes] + nudges))
+        candidates = problem.clip(np.where(slots < 0, fresh, memory[slots, axes] + nudges))
         scores = problem.evaluate(candidates)
         to_beat, first = [], played
         for candidate, score in zip(candidates, scores.tolist(), strict=True):
@@ -121,16 +138,26 @@ def _open_log(memory: Floats, values: Floats, improvisations: int) -> HarmonyLog
 
 
 def _choices(
-    problem: Problem, settings: HarmonySettings, rng: np.random.Generator
-) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
-    """Each improvisation's origins, donors, nudges and random point. None depends on the memory."""
-    for done in range(0, settings.improvisations, _BLOCK):
-        rows = min(_BLOCK, settings.improvisations - done)
+    problem: Problem, settings: HarmonySettings, rng: np.random.Generator, plan: Round
+) -> Iterator[tuple[Ints, Ints, Floats, Ints, Floats]]:
+    """Each batch's origins, donors, nudges, memory slots (or -1) and other coordinates."""
+    batch, archive = plan.batch, plan.archive
+    block = batch * (1 + _BLOCK // batch)
+    for done in range(0, settings.improvisations, block):
+        rows = min(block, settings.improvisations - done)
         # Improvisations are the leading axis, so a short run draws the start of a long one.
-        recall, adjust, pick, amount = np.moveaxis(rng.random((rows, 4, 1, problem.dims)), 1, 0)
+        recall, adjust, pick, amount = np.moveaxis(rng.random((rows, 4, problem.dims)), 1, 0)
         remembered = recall < settings.memory_rate
         adjusted = remembered & (adjust < settings.adjust_rate)
         origins = np.select([adjusted, remembered], [Origin.ADJUSTED, Origin.MEMORY], Origin.RANDOM)
-        donors = np.where(remembered, (pick * settings.memory_size).astype(np.intp), -1)
+        slots = np.where(remembered, (pick * settings.memory_size).astype(np.intp), -1)
         nudges = np.where(adjusted, (2 * amount - 1) * settings.bandwidth * problem.width, 0.0)
-        yield from zip(origins, donors, nudges, problem.from_unit(amount), strict=True)
+        fresh, donors = problem.from_unit(amount), slots.copy()
+        if archive is not None and len(archive) > 1:
+            mixed = rng.random(rows) < plan.archive_share
+            origins[mixed], slots[mixed], nudges[mixed] = Origin.ARCHIVE, -1, 0
+            donors[mixed] = pick[mixed] * len(archive)
+            fresh[mixed] = np.take_along_axis(archive, donors[mixed], axis=0)
+        for first in range(0, rows, batch):
+            part = slice(first, first + batch)
+            yield origins[part], donors[part], nudges[part], slots[part], fresh[part]

@@ -1,16 +1,16 @@
 """Hooke-Jeeves pattern search, from many starts at once: probe, keep, leap, shrink."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
 
 import numpy as np
 
 from mpbil.continuous.archive import Archive, Ends
+from mpbil.continuous.explore import explore
 from mpbil.continuous.problem import Func, Problem, as_floats
 from mpbil.continuous.results import HookeJeevesResult, summary
 from mpbil.continuous.settings import HookeJeevesSettings, check_size, override
 from mpbil.continuous.steps import Action, HookeJeevesStep, Step
-from mpbil.core import Floats, Ints, drain
+from mpbil.core import Floats, drain
 from mpbil.errors import InputError
 
 MAX_ITERATIONS = 20_000
@@ -52,7 +52,7 @@ def hooke_jeeves_steps(
     def run() -> Generator[Step, None, HookeJeevesResult]:
         ends = yield from descend(problem, starts, problem.evaluate(starts), chosen)
         archive = Archive(problem)
-        archive.add(ends, same_within(chosen))
+        archive.add(ends.points, ends.values, ends.doubts, same_within(chosen))
         facts = summary(problem, ends.stop, ends.iterations, *archive.best())
         return HookeJeevesResult(**facts, ends=ends.points, end_values=ends.values)
 
@@ -64,37 +64,12 @@ def same_within(settings: HookeJeevesSettings) -> float:
     return min(100 * settings.tolerance, max(0.01, 2 * settings.tolerance))
 
 
-@dataclass(frozen=True)
-class Exploration:
-    points: Floats
-    values: Floats
-    probes: Floats
-    probe_values: Floats
-    kept: Ints
-
-
-def explore(problem: Problem, points: Floats, values: Floats, moves: Floats) -> Exploration:
-    """Along each axis try + move, then - move, and keep the first that is better."""
-    count, axes, dims = moves.shape
-    points, values = points.copy(), values.copy()
-    probes = np.empty((count, axes, 2, dims))
-    probe_values = np.full((count, axes, 2), np.nan)
-    kept = np.full((count, axes), -1)
-    for axis in range(axes):
-        probes[:, axis, 0] = problem.clip(points + moves[:, axis])
-        probes[:, axis, 1] = problem.clip(points - moves[:, axis])
-        for side in (0, 1):
-            probe = probes[:, axis, side]
-            trying = np.flatnonzero((kept[:, axis] < 0) & (probe != points).any(axis=1))
-            probe_values[trying, axis, side] = tried = problem.evaluate(probe[trying])
-            better = trying[tried < values[trying]]
-            points[better], values[better] = probe[better], probe_values[better, axis, side]
-            kept[better, axis] = side
-    return Exploration(points, values, probes, probe_values, kept)
-
-
 def descend(
-    problem: Problem, starts: Floats, values: Floats, settings: HookeJeevesSettings
+    problem: Problem,
+    starts: Floats,
+    values: Floats,
+    settings: HookeJeevesSettings,
+    shrink: float = 0.5,
 ) -> Generator[Step, None, Ends]:
     """Search from every start until its step is at the tolerance."""
     bases, values = starts.copy(), values.copy()
@@ -116,8 +91,8 @@ def descend(
         done = stuck & (shares[ids] <= settings.tolerance)
         bases[ids[better]], values[ids[better]] = found.points[better], found.values[better]
         leaps[ids] = (bases[ids] - base) * settings.pattern_moves
-        shares[ids[stuck & ~done]] /= 2
-        doubts[ids[done]] = rise(found.probe_values[done], value[done])
+        shares[ids[stuck & ~done]] *= shrink
+        doubts[ids[done]] = found.relief[done]
 
         actions = np.where(better, np.where(leaped, Action.PATTERN, Action.MOVE), Action.RETREAT)
         actions[stuck], actions[done] = Action.SHRINK, Action.DONE
@@ -142,14 +117,6 @@ def descend(
         ids, iteration = ids[~done], iteration + 1
     stop = "converged" if len(ids) == 0 else "maxfev" if problem.exhausted else "maxiter"
     return Ends(bases, values, doubts, iteration, stop)
-
-
-@np.errstate(invalid="ignore", over="ignore")
-def rise(probe_values: Floats, values: Floats) -> Floats:
-    """How far f climbs within one step of each point: the doubt about the minimum's value."""
-    climbs = probe_values - values[:, None, None]
-    total: Floats = np.where(np.isfinite(climbs), climbs, 0).max(axis=2).sum(axis=1)
-    return total
 
 
 def _check_starts(problem: Problem, x0: object) -> Floats:

@@ -29,7 +29,7 @@ def paper_steps(
 
     ends = yield from descend(problem, swarm[starts], values[starts], settings)
     archive = Archive(problem)
-    archive.add(ends, same_within(settings))
+    archive.add(ends.points, ends.values, ends.doubts, same_within(settings))
     yield (end := archive.round_end(0, ends))
     return MinimaResult(
         **summary(problem, ends.stop, 1, end.xl, end.funl),

@@ -2,12 +2,13 @@
 
 from collections.abc import Generator
 
+from mpbil.continuous.adaptive import adaptive_steps
 from mpbil.continuous.harmony import check_swarm
 from mpbil.continuous.kmeans import settle_k
 from mpbil.continuous.paper import paper_steps
 from mpbil.continuous.problem import Func, Problem
 from mpbil.continuous.results import MinimaResult
-from mpbil.continuous.settings import minima_settings
+from mpbil.continuous.settings import AdaptiveSettings, check_size, minima_settings
 from mpbil.continuous.steps import Step
 from mpbil.core import Seed, drain, make_rng
 from mpbil.errors import check_whole
@@ -17,7 +18,7 @@ def find_minima(
     func: Func,
     bounds: object,
     *,
-    preset: str = "paper",
+    preset: str = "adaptive",
     vectorized: bool = False,
     maxfev: int | None = None,
     rng: Seed = None,
@@ -43,7 +44,7 @@ def find_minima_steps(
     func: Func,
     bounds: object,
     *,
-    preset: str = "paper",
+    preset: str = "adaptive",
     vectorized: bool = False,
     maxfev: int | None = None,
     rng: Seed = None,
@@ -52,6 +53,11 @@ def find_minima_steps(
     """`find_minima`, as the steps of its stages in order."""
     problem = Problem(func, bounds, vectorized, maxfev)
     chosen = minima_settings(preset, **settings)
+    if isinstance(chosen, AdaptiveSettings):
+        check_whole("memory_size", chosen.memory_size, 8, chosen.max_memory_size)
+        largest = chosen.max_memory_size * (chosen.sweeps + 1)
+        check_size("max_memory_size * (sweeps + 1)", largest, problem.dims)
+        return adaptive_steps(problem, chosen, make_rng(rng))
     check_swarm(problem, chosen)
     chosen = settle_k(chosen, chosen.memory_size)
     check_whole("k", chosen.k or 1, 1, chosen.memory_size)

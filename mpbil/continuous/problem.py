@@ -32,6 +32,7 @@ class Problem:
         self.width = self.high - self.low
         self.scale = np.where(self.width > 0, self.width, 1.0)  # a fixed variable has no width
         self.dims = len(self.low)
+        self.has_budget = maxfev is not None
         self.maxfev = MAX_EVALUATIONS
         if maxfev is not None:
             self.maxfev = check_whole("maxfev", maxfev, 1, MAX_EVALUATIONS)

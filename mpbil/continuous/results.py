@@ -1,15 +1,17 @@
 """What the algorithms return, and the words for why they stopped."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from mpbil.continuous.problem import Problem
 from mpbil.core import Floats, Ints, Result
 
+Shape: TypeAlias = Literal["points", "curve", "plateau", "flat"]  # "curve" covers surfaces too
+
 MESSAGES = {
     "improvisations": "Made all the improvisations.",
     "converged": "Every search shrank its step to the tolerance.",
-    "no_new_minima": "Several rounds in a row found no new global minimum.",
+    "no_new_minima": "The last rounds found no new global minimum.",
     "continuum": "The minima are not separate points: they form a curve or a plateau.",
     "flat": "The function is flat: every point tried has the same value.",
     "not_finite": "The function has no finite value at any point tried.",
@@ -36,7 +38,7 @@ class HookeJeevesResult(Result):
 class MinimaResult(Result):
     xl_local: Floats  # the distinct lesser minima met on the way, best first
     funl_local: Floats
-    shape: Literal["points", "curve", "plateau", "flat"]  # "curve" covers surfaces too
+    shape: Shape
 
 
 @dataclass(frozen=True)

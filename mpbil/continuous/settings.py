@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
 
 from mpbil.errors import InputError, check_choice, check_number, check_whole
 
 MAX_POINTS = 50_000
+MAX_ROUND_POINTS = 8192
 MAX_GROUPS = 500
 MAX_IMPROVISATIONS = 2_000_000
 MAX_NUMBERS = 25_000_000  # points times dimensions, held at once
@@ -52,13 +53,35 @@ class PaperSettings(HarmonySettings, SpectralSettings, HookeJeevesSettings):
     kernel_width: float = 0.1  # σ
 
 
-MINIMA_PRESETS: Mapping[str, PaperSettings] = {"paper": PaperSettings()}
+@dataclass(frozen=True)
+class AdaptiveSettings:
+    memory_size: int = 64  # in the first round; it doubles in each later one
+    max_memory_size: int = 1024
+    sweeps: int = 2  # improvisations in a round, in memories
+    memory_rate: float = 0.7
+    adjust_rate: float = 0.7
+    bandwidth: float = 0.05
+    archive_share: float = 0.1  # of the improvisations mix the coordinates of known minima
+    grouping: str = "hill_valley"
+    tolerance: float = 1e-13
+    patience: int | None = None  # rounds with no new global minimum; None: 4, or all of maxfev
 
-Settings = TypeVar("Settings", bound=HarmonySettings | HookeJeevesSettings | KMeansSettings)
+
+MINIMA_PRESETS: Mapping[str, AdaptiveSettings | PaperSettings] = {
+    "adaptive": AdaptiveSettings(),
+    "paper": PaperSettings(),
+}
+
+Settings = TypeVar(
+    "Settings", bound=AdaptiveSettings | HarmonySettings | HookeJeevesSettings | KMeansSettings
+)
 
 _WHOLE = {
     "memory_size": (2, MAX_POINTS),
     "improvisations": (0, MAX_IMPROVISATIONS),
+    "max_memory_size": (2, MAX_ROUND_POINTS),
+    "sweeps": (0, 20),
+    "patience": (1, 1000),
     "k": (1, MAX_GROUPS),
     "restarts": (1, 1000),
 }
@@ -66,6 +89,7 @@ _NUMBERS = {
     "memory_rate": (0, 1),
     "adjust_rate": (0, 1),
     "bandwidth": (0, 1),
+    "archive_share": (0, 1),
     "step": (1e-15, 1),
     "tolerance": (1e-15, 1),
     "kernel_width": (1e-6, 100),
@@ -78,7 +102,13 @@ _CHOICES = {
 }
 
 
-def minima_settings(preset: str = "paper", **overrides: object) -> PaperSettings:
+@overload
+def minima_settings(preset: Literal["paper"], **overrides: object) -> PaperSettings: ...
+@overload
+def minima_settings(preset: Literal["adaptive"], **overrides: object) -> AdaptiveSettings: ...
+@overload
+def minima_settings(preset: str, **overrides: object) -> AdaptiveSettings | PaperSettings: ...
+def minima_settings(preset: str, **overrides: object) -> AdaptiveSettings | PaperSettings:
     """The settings that `find_minima` uses for this preset and these keywords.
 
     >>> minima_settings("paper", k=12).memory_size
@@ -115,7 +145,7 @@ def check_size(name: str, points: int, dims: int) -> None:
 
 
 def _checked(name: str, value: Any) -> Any:
-    if name == "k" and value is None:
+    if name in ("k", "patience") and value is None:
         return None
     if (
         name == "init"

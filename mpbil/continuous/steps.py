@@ -141,6 +141,7 @@ class Groups:
     links: Ints | None  # hill-valley: each point's better neighbour in its valley, or -1
     clustering: Clustering | None  # spectral: the outcome of k-means, with the winning restart
     nfev: int
+    second_looks: int = 0  # this many last points are earlier finds, each a group and a start
 
 
 @dataclass(frozen=True)

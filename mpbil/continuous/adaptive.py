@@ -1,0 +1,95 @@
+"""The adaptive pipeline: scatter, group and polish in rounds, until nothing new turns up."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from mpbil.continuous.archive import Archive
+from mpbil.continuous.continuum import shape_of_minima
+from mpbil.continuous.harmony import Round, improvise
+from mpbil.continuous.problem import Problem
+from mpbil.continuous.referee import Referee
+from mpbil.continuous.results import MinimaResult, Shape, summary
+from mpbil.continuous.settings import AdaptiveSettings, HarmonySettings
+from mpbil.continuous.starts import better_half, first_steps, group, with_second_looks
+from mpbil.continuous.steps import Step
+from mpbil.continuous.turning import descend_turning
+
+_PATIENCE = 4
+_FEWEST_SEARCHES = 6
+_FEWEST_DONORS = 4
+_DIV = 2
+
+
+def adaptive_steps(
+    problem: Problem, settings: AdaptiveSettings, rng: np.random.Generator
+) -> Generator[Step, None, MinimaResult]:
+    archive = Archive(problem)
+    shape: Shape = "points"
+    size, rounds, searches, quiet, improved, stop = settings.memory_size, 0, 0, 0, False, None
+    while stop is None:
+        known, best = archive.n_global, problem.best_value
+        donors = archive.points[: max(known, _FEWEST_DONORS)]
+        plan = Round(rounds, size // 4, donors, settings.archive_share)
+        swarm = yield from improvise(problem, _harmony(settings, size), rng, plan)
+        points, values = better_half(problem, *swarm, archive)
+        archive.note_spread(values)
+
+        allowance = _allowance(problem, size, searches)
+        groups = yield from group(
+            problem, points, values, settings.grouping, archive, allowance, rng
+        )
+        groups = with_second_looks(problem, groups, archive, allowance, improved, rng)
+        yield groups
+
+        starts = groups.points[groups.starts], groups.values[groups.starts]
+        steps = first_steps(problem, groups, archive, rng)
+        referee = Referee(archive, len(steps), settings.tolerance)
+        ends = yield from descend_turning(problem, *starts, steps, referee, rng)
+        archive.add_by_valley(ends)
+        improved = archive.beats(best)
+        if improved or shape == "points":
+            shape = shape_of_minima(problem, archive, settings.tolerance, rng)
+        yield archive.round_end(rounds, ends)
+
+        news = improved or (shape == "points" and archive.n_global > known)
+        rounds, searches, quiet = rounds + 1, searches + len(steps), 0 if news else quiet + 1
+        size = min(2 * size, settings.max_memory_size)
+        stop = _reason_to_stop(problem, settings, quiet, shape)
+
+    # If the lowest point met ended no search, it is still the answer, though not a polished one.
+    polished = archive.holds(problem.best_value)
+    if not polished:
+        archive.add(problem.best_point[None], problem.best_values, np.zeros(1), 0)
+    facts = summary(problem, stop, rounds, *archive.best())
+    facts["success"] &= polished or problem.looks_flat
+    xl_local, funl_local = archive.lesser()
+    shape = "flat" if facts["stop"] == "flat" else shape
+    return MinimaResult(**facts, xl_local=xl_local, funl_local=funl_local, shape=shape)
+
+
+def _harmony(settings: AdaptiveSettings, size: int) -> HarmonySettings:
+    rates = settings.memory_rate, settings.adjust_rate, settings.bandwidth
+    return HarmonySettings(size, settings.sweeps * size, *rates)
+
+
+def _allowance(problem: Problem, size: int, searches: int) -> int:
+    """How many searches to start. They advance together, so the budget must see them all end."""
+    cost = problem.nfev / searches if searches else 100 * problem.dims
+    affordable = 1 + int((problem.maxfev - problem.nfev) / (1.5 * cost))
+    return min(max(_FEWEST_SEARCHES, int(size / (_DIV * problem.dims))), affordable)
+
+
+def _reason_to_stop(
+    problem: Problem, settings: AdaptiveSettings, quiet: int, shape: Shape
+) -> str | None:
+    if problem.exhausted:
+        return "maxfev"
+    pointless = shape != "points" or problem.looks_flat or not problem.found_finite
+    may_stop = pointless or settings.patience is not None or not problem.has_budget
+    settled = "no_new_minima" if shape == "points" else "continuum"
+    if may_stop and quiet >= (settings.patience or _PATIENCE):
+        return settled
+    if not problem.has_budget and problem.nfev > 200_000 + 10_000 * problem.dims:
+        return settled if quiet else "effort"
+    return None

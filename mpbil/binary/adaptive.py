@@ -64,6 +64,7 @@ class _Search:
         self.quiet = 0  # scouts since the last wave that had an unexplained one
         self.waste = 0  # of the models that have ended since the last progress
         self.progress = (objective.best, 0)
+        self.restarts = 0  # models that have climbed in vain
 
     def send_scouts(self) -> Creation:
         """Evaluate a wave of scouts. Those that are unexplained may found models.
@@ -107,7 +108,8 @@ class _Search:
         fitness = objective(strings).reshape(len(p), -1)
         surprise = self.peaks.surprise(strings, fitness.ravel()).reshape(fitness.shape)
 
-        merit = fitness + _BONUS * self.peaks.unit * surprise.clip(0, _BONUS_BITS)
+        with np.errstate(over="ignore"):
+            merit = fitness + self.peaks.unit * (_BONUS * surprise.clip(0, _BONUS_BITS))
         order = np.argsort(-merit, axis=1, kind="stable")
         rows, quarter = np.arange(len(p)), max(1, settings.samples // 4)
         better = samples[rows[:, None], order[:, :quarter]].sum(axis=1, dtype=np.int16)
@@ -131,6 +133,8 @@ class _Search:
             return None
         if self.quiet >= self.settings.quiet_scouts * (len(self.peaks.strings) + _UNSEEN):
             return "all_explained"
+        if self.restarts >= self.settings.restarts:
+            return "restarts"
         return "no_new_optima" if self._exhausted() else None
 
     def _end(self, models: list[_Model], certainty: Floats) -> tuple[Ending, ...]:
@@ -151,7 +155,9 @@ class _Search:
             index, flips = objective.row_of(peak), int((peak != model.best).sum())
             if new is None:
                 endings.append(Ending(model.id, "eliminated", "explained", index, score=1.0))
-            elif index is None:
+                continue
+            self.restarts += index is None or not new
+            if index is None:
                 endings.append(Ending(model.id, "stalled", "lesser_peak", flips=flips))
             else:
                 reason = "new_optimum" if new else "known_optimum"
@@ -159,9 +165,10 @@ class _Search:
         return tuple(endings)
 
     def _exhausted(self) -> bool:
-        """Whether too many models have ended since the last better value or new optimum."""
+        """Whether too many models have failed: in all, or since the last better or new optimum."""
         progress = self.objective.best, len(self.objective.found)
         if progress != self.progress:
             self.progress, self.waste = progress, 0
         hills = min(len(self.objective.found), len(self.peaks.strings))  # a plateau is one hill
-        return self.waste >= _WASTE_A_PEAK * (hills + _UNSEEN)
+        allowed = _WASTE_A_PEAK * (hills + _UNSEEN)
+        return self.waste >= allowed or self.restarts >= self.settings.restarts

@@ -22,10 +22,11 @@ def niche_counts(distances: Ints, radius: float) -> Floats:
 
 
 def raw_merit(fitness: Floats) -> Floats:
-    """The fitness itself, lifted above zero if any of it is negative. What is not finite gets 0."""
+    """The fitness itself, or mapped to [1, 2] if any of it is negative. Not finite gives 0."""
     finite = np.isfinite(fitness)
     if finite.any() and (low := fitness[finite].min()) < 0:
-        fitness = fitness - low + (fitness.max() - low or 1.0)
+        above = fitness / 2 - low / 2  # halves cannot overflow
+        fitness = 1 + above / (above.max() or 1.0)
     return np.where(finite, fitness, 0.0)
 
 

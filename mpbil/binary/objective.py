@@ -28,7 +28,7 @@ STOPS = {
     "no_new_optima": "Many models in a row have found no new optimum.",
     "no_progress": "The best value stopped improving.",
     "generations": "Ran all the generations.",
-    "restarts": "Made all the restarts.",
+    "restarts": "Made all the restarts; more optima may remain.",
     "maxfev": "Spent the evaluations that maxfev allows.",
     "flat": "The fitness is flat: every string tried has the same value.",
     "not_finite": "The fitness was not finite for any string tried.",

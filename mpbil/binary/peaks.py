@@ -15,6 +15,8 @@ from mpbil.core import Bits, Floats
 
 _SLACK = 0.1  # in bits: a prediction that is this close is right
 _GRID = 2.0**24  # prices on this grid add up exactly, in whatever order BLAS takes them
+# A penalty near the largest float overflows when priced; such a peak then predicts nothing.
+_allow_overflow = np.errstate(over="ignore", invalid="ignore")
 
 
 class Peaks:
@@ -42,6 +44,7 @@ class Peaks:
         peak: Bits = self.strings[(self.strings != string).sum(axis=1).argmin()]
         return peak
 
+    @_allow_overflow
     def surprise(self, strings: Bits, fitness: Floats) -> Floats:
         """By how many bits' worth each string beats its prediction: 0 if it is explained.
 
@@ -55,11 +58,13 @@ class Peaks:
         refuted = np.zeros(len(self._intercepts), dtype=bool)
         for part in blocks(len(finite), 32 * CACHE_WORDS // max(self._weights.shape)):
             rows = finite[part]
-            predictions = self._weights @ strings[rows].astype(float).T + self._intercepts[:, None]
-            excess = fitness[rows] / self.unit - predictions
-            refuted |= excess.min(axis=1) < -_SLACK
-            least = excess.min(axis=0)
-            surprise[rows] = np.where(least > _SLACK, least.round(2), 0)
+            predictions = self._weights @ strings[rows].astype(float).T
+            predictions += self._intercepts[:, None]
+            actual = fitness[rows] / self.unit
+            excess = actual - predictions.max(axis=0)
+            surprise[rows] = np.where(excess > _SLACK, excess.round(2), 0)
+            low = excess < -_SLACK
+            refuted |= (actual[low] - predictions[:, low] < -_SLACK).any(axis=1)
         if refuted.any():
             self._weights, self._intercepts = self._weights[~refuted], self._intercepts[~refuted]
             return self.surprise(strings, fitness)
@@ -103,6 +108,7 @@ class Peaks:
             values.append(self._objective(neighbours))
         return np.concatenate(values)
 
+    @_allow_overflow
     def _add(self, peak: Bits, height: float, flipped: Floats) -> None:
         self._visited.add(peak.tobytes())
         if not np.isfinite(height):

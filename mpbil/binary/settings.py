@@ -61,6 +61,7 @@ class AdaptiveSettings:
     settled: float = 0.98  # the mean certainty at which a model climbs the rest by single flips
     patience: int = 30  # generations without progress after which it does so anyway
     quiet_scouts: int = 350  # for each known peak: the explained scouts in a row that end the run
+    restarts: int = 10_000  # the most models that may climb to a lesser peak or a known optimum
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,7 @@ def _worth_of_a_bit(objective: Objective, population: Bits) -> float | None:
     return float(np.median(changes)) if len(changes) else None
 
 
+@np.errstate(over="ignore")
 def _merit_in_bits(objective: Objective, fitness: Floats, unit: float) -> Floats:
     """Fitness without its units and offset: n_bits at the top, and one less for each `unit` below.
 

@@ -92,6 +92,12 @@ def test_targets_that_touch_are_all_found(seed, n_targets, distance):
     assert as_set(binary.multi_pbil(targets, 30, rng=seed).xl) == as_set(targets.bits)
 
 
+def test_it_gives_up_on_a_function_with_thousands_of_scattered_optima():
+    targets = binary.simulate_targets(5, 40, 8, rng=1)
+    result = binary.multi_pbil(lambda strings: -targets(strings), 40, restarts=100, rng=0)
+    assert result.stop == "restarts" and set(result.funl) == {result.fun}
+
+
 def test_steps_show_why():
     targets = binary.simulate_targets(12, 40, 6, rng=0)
     alive, reasons = {}, []

@@ -111,6 +111,12 @@ def test_nan_never_wins(algorithm):
     assert result.xl.tolist() == [[False] + 5 * [True]]
 
 
+def test_the_most_negative_float_as_a_penalty(algorithm):
+    penalty = np.finfo(float).min
+    result = run(algorithm, lambda x: np.where(x[:, 0] & ~x[:, 1], penalty, x.sum(axis=1) / 1e3), 6)
+    assert result.xl.tolist() == [6 * [True]]
+
+
 def test_one_bit(algorithm):
     assert run(algorithm, lambda strings: strings[:, 0], 1).xl.tolist() == [[True]]
 

@@ -15,19 +15,22 @@ MAX_SEED = 999_999_999  # the largest that a link to the app can hold
 
 
 class Method(NamedTuple):
+    """The numbers are a rough fit to the shipped rows. They tell how long an experiment takes."""
+
     optimiser: str
     preset: str
-    seconds: float  # roughly, for 100 bits or for a function; it weighs the progress bar
-    growth: float = 1.0  # the power of the length that the time grows with
+    seconds: float  # for 10 targets of 100 bits, or for a function
+    bits_power: float = 0  # the time grows with these powers of the length and the count
+    targets_power: float = 0
 
 
 METHODS = {
-    "adaptive": Method("multi_pbil", "adaptive", 0.1, 0.8),
-    "repaired": Method("multi_pbil", "repaired", 0.3, 2.0),
-    "as_printed": Method("multi_pbil", "as_printed", 8.0),
-    "ga_tuned": Method("sharing_ga", "tuned", 1.2, 0.65),
-    "ga_as_printed": Method("sharing_ga", "as_printed", 0.25, 0.65),
-    "hill_climb": Method("hill_climb", "", 0.16, 1.2),
+    "adaptive": Method("multi_pbil", "adaptive", 0.02, 0.65, 1.0),
+    "repaired": Method("multi_pbil", "repaired", 0.15, 1.75, 0.3),
+    "as_printed": Method("multi_pbil", "as_printed", 4.0, 0.95, 0.3),
+    "ga_tuned": Method("sharing_ga", "tuned", 0.8, 0.55),
+    "ga_as_printed": Method("sharing_ga", "as_printed", 0.1, 0.75),
+    "hill_climb": Method("hill_climb", "", 0.2, 0.95, 0.15),
     **{f"minima_{preset}": Method("find_minima", preset, 0.05) for preset in MINIMA_PRESETS},
 }
 MINIMA_METHODS = tuple(name for name in METHODS if METHODS[name].optimiser == "find_minima")
@@ -93,8 +96,10 @@ class Trial:
     @property
     def rough_seconds(self) -> float:
         method = METHODS[self.method]
-        length = self.problem.n_bits / 100 if isinstance(self.problem, Cell) else 1
-        return float(method.seconds * length**method.growth)
+        if isinstance(self.problem, str):
+            return method.seconds
+        length, count = self.problem.n_bits / 100, self.problem.n_targets / 10
+        return float(method.seconds * length**method.bits_power * count**method.targets_power)
 
     def record(self) -> dict[str, Any]:
         problem = self.problem

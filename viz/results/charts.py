@@ -28,7 +28,9 @@ def chart_spec(plot: Plot, lang: str, height: int) -> dict[str, Any]:
         axis={**_SMALL_TEXT, "titlePadding": 6},
         legend={**_SMALL_TEXT, "orient": "bottom", "labelLimit": 300, "offset": 8, "rowPadding": 2},
     )
-    return dict(chart.to_dict(validate=False))
+    spec: dict[str, Any] = chart.to_dict(validate=False)
+    spec.setdefault("datasets", {})["series"] = _records(plot)  # Altair would copy it many times
+    return spec
 
 
 def _layers(plot: Plot, text: Text) -> list[Any]:
@@ -39,7 +41,7 @@ def _layers(plot: Plot, text: Text) -> list[Any]:
     columns = alt.ExprRef(f"max(1, floor(width / {room}))")
     legend = alt.Legend(title=None, columns=columns, symbolOpacity=1) if plot.legend else None
     x, y = _axes(plot)
-    base = alt.Chart(alt.InlineData(_records(plot))).encode(
+    base = alt.Chart(alt.NamedData("series")).encode(
         x=x, y=y, color=alt.Color("series:N", scale=colors, legend=None)
     )
     spread = base.encode(y="low:Q", y2="high:Q")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mpbil.experiments import Estimate
-from mpbil.experiments.trials import BINARY_METHODS
 from viz.charts.palette import GREY, GROUP_COLORS, GROUP_SHAPES
 
 
@@ -46,6 +45,8 @@ class Plot:
         return self.dodge * (index - (len(self.series) - 1) / 2)
 
 
+# The two blues go to methods whose curves lie far apart.
+_BY_COLOR = ("adaptive", "repaired", "hill_climb", "ga_tuned", "as_printed", "ga_as_printed")
 _SHAPES = (*GROUP_SHAPES, "triangle-down")
 
 
@@ -56,7 +57,7 @@ def nth_style(index: int, dashed: bool = False) -> Style:
 
 
 def method_style(method: str) -> Style:
-    return nth_style(BINARY_METHODS.index(method))
+    return nth_style(_BY_COLOR.index(method))
 
 
 PUBLISHED = Style(GREY, "triangle-left", dashed=True)

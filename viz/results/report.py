@@ -20,7 +20,6 @@ MOST_RACES = 3  # cells that get a comparison: those with the most runs, then th
 Item = tuple[str, Table | Figure]
 
 _PREAMBLE = r"""\documentclass{article}
-\usepackage[T1]{fontenc}
 \usepackage[a4paper,landscape,margin=2cm]{geometry}
 \usepackage{booktabs,longtable}
 \setlength{\LTcapwidth}{\textwidth}

@@ -20,7 +20,7 @@ from viz.ui.notices import as_plain_text
 from viz.ui.progress import showing_progress
 from viz.ui.visit import Visit
 
-_STOPPED = "results_stopped"
+_ASKED, _STOPPED = "results_asked", "results_stopped"
 
 
 @cache
@@ -53,6 +53,12 @@ class Screen:
         with st.container(gap="xsmall"):
             st.markdown(f"**{as_plain_text(plot.title)}**")
             st.vega_lite_chart(spec=chart_spec(plot, self.visit.text.lang, height), width="stretch")
+
+    def asked(self, row: DeltaGenerator, label: str, request: object) -> bool:
+        """A button for work that a link must not start. True while its request stands."""
+        ask = partial(st.session_state.update, {_ASKED: request, _STOPPED: None})
+        row.button(self.words(label), "rerun", on_click=ask, type="primary")
+        return bool(st.session_state.get(_ASKED) == request)
 
     def download(self, label: str, rows: Sequence[Row], name: str) -> None:
         csv = partial(runs_csv, rows)

@@ -24,8 +24,6 @@ from viz.runs.cache import shared
 from viz.text import Text
 from viz.ui.visit import Visit
 
-_ASKED = "results_asked"  # the cell that the visitor asked to rerun; a link never starts one
-
 
 def show(visit: Visit) -> None:
     st.html(Path(__file__).with_name("results.css"))
@@ -72,16 +70,14 @@ def _one_cell(screen: Screen) -> None:
     settings, words = screen.settings, screen.words
     cell = Cell(int(settings.cell_bits), int(settings.cell_targets), int(settings.cell_distance))
     saved = shipped_grid().get((settings.algorithm, cell))
-    asked = settings.algorithm, cell, settings.cell_runs, settings.seed
+    request = settings.algorithm, cell, settings.cell_runs, settings.seed
 
     def plan() -> list[Trial]:
         return grid(settings.algorithm, runs=settings.cell_runs, seed=settings.seed, **vars(cell))
 
     screen.say("rerun.about")
     row = screen.knobs(cell_targets=150, cell_distance=170, cell_runs=150, seed=150)
-    ask = partial(st.session_state.update, {_ASKED: asked})
-    row.button(words("rerun.button"), "rerun", on_click=ask, type="primary")
-    if st.session_state.get(_ASKED) == asked and (rows := screen.live(plan)):
+    if screen.asked(row, "rerun.button", request) and (rows := screen.live(plan)):
         title = words("rerun.live", problem=words.problem(cell))
         screen.table(runs.run_table(title, summarise(rows)[0], words, saved.rows if saved else ()))
         screen.download("rerun.download", rows, "cell")

@@ -1,9 +1,10 @@
 """A table of words, and that table as HTML for the page and as LaTeX for print."""
 
 import html
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 
@@ -77,6 +78,8 @@ _LATEX = str.maketrans(
         "^": r"\textasciicircum{}",
         "[": "{[}",  # after a line break it would open an optional argument
         **{sign: f"${sign}$" for sign in "<>|"},
+        "“": "``",
+        "”": "''",
         "−": "$-$",
         "–": "--",
         "×": r"$\times$",
@@ -90,25 +93,43 @@ _LATEX = str.maketrans(
 
 
 def as_latex(table: Table) -> str:
-    """A longtable with the rules of booktabs."""
+    """A longtable with the rules of booktabs. It has no number, as titles cite the sources'."""
     groups = [
         rf"\multicolumn{{{span}}}{{c}}{{{name.translate(_LATEX)}}}" for name, span in table.groups()
     ]
+    ends = accumulate(span for _, span in table.groups())
+    rules = [
+        rf"\cmidrule(lr){{{end - span + 1}-{end}}}"
+        for (name, span), end in zip(table.groups(), ends, strict=True)
+        if name
+    ]
     lines = [
         rf"\begin{{longtable}}{{l{'r' * (len(table.columns) - 1)}}}",
-        rf"\caption{{{f'{table.title}. {table.note}'.strip().translate(_LATEX)}}} \\",
+        rf"\caption*{{{f'{table.title}. {table.note}'.strip().translate(_LATEX)}}} \\",
         r"\toprule",
-        *([" & ".join(groups) + r" \\"] if groups else []),
-        _latex_row([Entry(column.label) for column in table.columns]),
+        *([_latex_row(groups), *rules] if groups else []),
+        _latex_row(map(_latex_label, table.columns)),
         r"\midrule \endhead",
-        *map(_latex_row, table.entries()),
+        *(_latex_row(map(_latex_entry, row)) for row in table.entries()),
         r"\bottomrule",
         r"\end{longtable}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def _latex_row(entries: list[Entry]) -> str:
-    stacked = r"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{}\\{{\scriptsize {}}}\end{{tabular}}"
-    parts = [(entry.main.translate(_LATEX), entry.note.translate(_LATEX)) for entry in entries]
-    return " & ".join(stacked.format(*part) if part[1] else part[0] for part in parts) + r" \\"
+def _latex_row(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _latex_label(column: Column) -> str:
+    return _stacked([line.translate(_LATEX) for line in textwrap.wrap(column.label, 14)], "b")
+
+
+def _latex_entry(entry: Entry) -> str:
+    note = rf"{{\scriptsize {entry.note.translate(_LATEX)}}}"
+    return _stacked([entry.main.translate(_LATEX), *[note] * bool(entry.note)], "t")
+
+
+def _stacked(lines: list[str], align: str) -> str:
+    body = r"\\".join(lines)
+    return rf"\begin{{tabular}}[{align}]{{@{{}}r@{{}}}}{body}\end{{tabular}}" if lines[1:] else body

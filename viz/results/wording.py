@@ -1,6 +1,5 @@
 """The words and numbers that tables and plots share, in one language."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -26,14 +25,14 @@ class Words:
         """To three significant digits, which is as far as runs agree."""
         return self.number(value and float(f"{value:.3g}"), ",.12g")
 
-    def percent(self, value: float | None, rounding: Any = math.floor) -> str:
-        """Rounded down, so that 100 means all."""
-        return self.number(value and rounding(round(10 * value, 6)) / 10)
+    def percent(self, value: float | None) -> str:
+        """Never rounded up to 100, which means all."""
+        return self.number(value and (100 if value >= 100 else min(round(value, 1), 99.9)))
 
     def interval(self, percent: Estimate) -> str:
-        if percent.low is None:
+        if percent.low is None or percent.high is None:
             return self("one_run")
-        return f"{self.percent(percent.low)}–{self.percent(percent.high, math.ceil)}"
+        return f"{self.percent(percent.low)}–{self.number(round(percent.high, 1))}"
 
     def success(self, percent: Estimate) -> Entry:
         return Entry(self.percent(percent.mean), self.interval(percent))
@@ -61,6 +60,12 @@ class Words:
 
     def measured(self, *keys: str) -> list[Column]:
         return [Column(self(f"columns.{key}"), self("measured")) for key in keys]
+
+    def side_by_side(self, group: str) -> list[Column]:
+        return [
+            Column(self("columns.published"), group, published=True),
+            Column(self("columns.measured"), group),
+        ]
 
 
 Grid = dict[tuple[str, Cell], Summary]

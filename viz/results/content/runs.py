@@ -17,6 +17,7 @@ def _link(row: Row, label: str, words: Words) -> tuple[tuple[str, str], ...]:
 def run_table(title: str, summary: Summary, words: Words, saved: Sequence[Row] = ()) -> Table:
     """With `saved`, it also says whether each run repeats the saved one."""
     earlier = {row.trial: row for row in saved}
+    has_models = summary.models is not None
     rows = []
     for row in summary.rows:
         verdict = "new" if row.trial not in earlier else "same" if row in saved else "different"
@@ -25,12 +26,12 @@ def run_table(title: str, summary: Summary, words: Words, saved: Sequence[Row] =
             words("part_of", part=row.found, whole=row.total),
             words.number(row.best),
             words.number(row.nfev, ","),
-            words.number(row.models),
+            *[words.number(row.models)] * has_models,
             *[words(f"rerun.{verdict}")] * bool(saved),
             Entry("", links=_link(row, words("rerun.play"), words)),
         ]
         rows.append(entries)
-    measures = ("found", "best", "evaluations", "models", *["saved"] * bool(saved))
+    measures = ("found", "best", "evaluations", *["models"] * has_models, *["saved"] * bool(saved))
     columns = words.plain("seed") + words.measured(*measures) + words.plain("player")
     share = words.percent(summary.success.mean)
     note = words("rerun.note", share=share, interval=words.interval(summary.success))

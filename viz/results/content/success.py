@@ -27,22 +27,22 @@ def overview_table(grid: Grid, words: Words, layout: str = "spread") -> Table:
         rows.append(
             [
                 words.method(method),
-                words.number(len(cells)),
-                words.number(sum(summary.runs for summary in cells.values())),
                 words.percent(_of_all(fmean, claimed)),
-                words.percent(_of_all(min, claimed)),
-                words.count(_of_all(median, allowed)),
                 words.percent(fmean(shares)),
+                words.percent(_of_all(min, claimed)),
                 words.percent(min(shares)),
+                words.count(_of_all(median, allowed)),
                 words.count(median(summary.nfev.mean for summary in cells.values())),
                 words.count(median(last_finds) if last_finds else None),
+                words.number(len(cells)),
+                words.number(sum(summary.runs for summary in cells.values())),
             ]
         )
-    columns = [
-        *words.plain("method", "cells", "runs"),
-        *words.published("mean_success", "worst_success", "allowed"),
-        *words.measured("mean_success", "worst_success", "evaluations", "last_find"),
-    ]
+    columns = words.plain("method")
+    for measure in ("mean_success", "worst_success", "evaluations"):
+        columns += words.side_by_side(words(f"columns.{measure}"))
+    columns.append(Column(words("columns.last_find"), words("columns.evaluations")))
+    columns += words.measured("cells", "runs")
     return Table(words("overview.table"), columns, rows, words("overview.note"))
 
 
@@ -57,9 +57,8 @@ def success_grid(grid: Grid, method: str, n_bits: int, words: Words) -> Table:
     has_sigma = method == "ga_as_printed"
     columns = words.plain("targets") + has_sigma * [Column("σ", published=True)]
     for distance in DISTANCES:
-        group = words("distance", distance=distance)
-        columns += has_source * [Column(words("columns.published"), group, published=True)]
-        columns.append(Column(words("columns.measured"), group))
+        pair = words.side_by_side(words("distance", distance=distance))
+        columns += pair if has_source else pair[1:]
     rows = []
     for count in TARGET_COUNTS:
         row: list[Entry | str] = [words.number(count)]

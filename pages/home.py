@@ -1,5 +1,7 @@
 """The problem in one screen, and the map of the two chains of stages."""
 
+from functools import partial
+
 import streamlit as st
 
 from viz.export import lecture_file
@@ -36,7 +38,7 @@ for lecture, column in zip(shell.LECTURES, st.columns(2, border=True, gap="small
             )
             st.download_button(
                 text("home.offline"),
-                lambda lecture=lecture: lecture_file(lecture, text.lang),
+                partial(lecture_file, lecture, text.lang),
                 f"{lecture}.html",
                 key=f"offline_{lecture}",
                 on_click="ignore",

@@ -1,7 +1,5 @@
 """A visitor's own formula, targets and points: between the settings and files."""
 
-from dataclasses import replace
-
 from mpbil.binary import TargetSet
 from mpbil.core import Floats
 from mpbil.errors import check_whole
@@ -67,5 +65,5 @@ def opened_file(data: bytes) -> tuple[Settings, list[str]]:
     )
     check_whole("formula", len(own.formula), 0, MAX_FORMULA)
     if not problem.settings:  # A file written by hand or from Python means its data to be used.
-        own = replace(own, **{OWN_DATA[key]: "own" for key in changed(own)})
+        own = own.turned(**{OWN_DATA[key]: "own" for key in changed(own)})
     return read_settings(problem.settings, own)

@@ -99,7 +99,7 @@ class Settings(ResultsSettings):
     space: str = choice("space", "map", "plane")
 
     first_step: float | None = setting(None, "polish", 0.005, 1.0, 0.005)
-    tolerance: float | None = setting(None, "polish", 1e-12, 0.1)
+    tolerance: float | None = setting(None, "polish", 1e-15, 0.1)
     pattern_moves: str | None = setting(None, "polish", options=("yes", "no"))
     search: int = setting(1, "search", 1, 100_000)
 

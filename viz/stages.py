@@ -52,7 +52,8 @@ class Stage:
 
 
 def _swarm_or_landscape(settings: Settings) -> Scene:
-    return (landscape if settings.view == "landscape" else harmony_search).scene(settings)
+    build = landscape.scene if settings.view == "landscape" else harmony_search.scene
+    return build(settings)
 
 
 _MULTI = ("targets", "multi")

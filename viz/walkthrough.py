@@ -66,7 +66,7 @@ def _outline(page: str, settings: Settings) -> tuple[int, int, dict[str, Any]]:
 def _window(page: str, settings: Settings, pin: Settings | None, steps: range, lang: str) -> str:
     build = STAGES[page].scene
     run = hashlib.sha256(repr((page, settings, pin, lang)).encode()).hexdigest()[:16]
-    return frames.window(build(settings), steps, Text(lang), run, pin and build(pin).curve)
+    return frames.window(build(settings), steps, Text(lang), run, build(pin).curve if pin else None)
 
 
 def _title(page: str, scenario: Scenario | None, lecture: bool, text: Text) -> str:

@@ -20,7 +20,7 @@ from mpbil.inputs.limits import LIBRARY_LIMITS, Limits, check_shape
 FORMAT = "mpbil-problem"
 VERSION = 1
 MAX_SETTINGS = 200
-MAX_SETTING_LENGTH = 200
+MAX_SETTING_LENGTH = 2000
 
 
 @dataclass(frozen=True, eq=False)

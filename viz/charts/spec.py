@@ -154,7 +154,7 @@ def _layer(layer: Layer, lang: str) -> dict[str, Any]:
     return {key: spec[key] for key in ("data", "mark", "encoding", "transform") if key in spec}
 
 
-def _mark(chart: alt.Chart, layer: Layer) -> alt.Chart:
+def _mark(chart: alt.Chart, layer: Layer) -> Any:
     color = layer.color if layer.color in (INK, PAPER) else json.dumps(layer.color)
     shape, opacity = json.dumps(layer.shape), str(layer.opacity)
     if layer.grouped:
@@ -182,7 +182,7 @@ def _mark(chart: alt.Chart, layer: Layer) -> alt.Chart:
             bend: Any = "step-after" if layer.mark == "steps" else "linear"
             return chart.mark_line(color=paint, strokeWidth=width, interpolate=bend, **look)
         case "point":
-            edge = {"stroke": alt.ExprRef(expr="paper"), "strokeWidth": 0.6}
+            edge: dict[str, Any] = {"stroke": alt.ExprRef(expr="paper"), "strokeWidth": 0.6}
             figure = alt.ExprRef(expr=shape)
             return chart.mark_point(fill=paint, size=area, shape=figure, **edge, **look)
         case "ring":

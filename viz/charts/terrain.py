@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def surface_image(values: Floats, xspan: Span, yspan: Span) -> Columns:
     png = io.BytesIO()
     with _drawing:
         figure = Figure(figsize=(5.2, 4), dpi=130)
-        axes = figure.add_axes((0, 0, 1, 1), projection="3d", facecolor="none")
+        axes: Any = figure.add_axes((0, 0, 1, 1), projection="3d", facecolor="none")
         heights = np.clip(np.nan_to_num(values, nan=high), low, high)
         axes.plot_surface(x, y, heights, cmap="cividis", rcount=70, ccount=70, linewidth=0)
         axes.view_init(elev=42, azim=-62)

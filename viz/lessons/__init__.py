@@ -1,4 +1,4 @@
-"""The lectures and the lab, read from the TOML files of this folder. docs/teaching.md has the format."""
+"""The lectures and the lab, from the TOML files here. docs/teaching.md has the format."""
 
 import math
 import tomllib

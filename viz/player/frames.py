@@ -116,7 +116,7 @@ def _encode(value: Mapping[str, Any], text: Text) -> str:
     return encoded
 
 
-def _rounded(array: np.ndarray[Any, Any] | np.generic) -> Any:
+def _rounded(array: np.ndarray[Any, Any]) -> Any:
     """Lists of numbers, with no more digits than the spread of each array can show."""
     if array.dtype.kind != "f" or array.ndim == 0:
         return array.tolist()

@@ -78,7 +78,7 @@ class Picture {
       const changed = (name, value) => held[name] !== value && ((held[name] = value), true);
       const [xspan, yspan] = frame.spans[panel.name] ?? panel.spans;
       if (changed(" size", `${holder.clientWidth} ${holder.clientHeight} ${em} ${Object.values(panel.padding)}`)) {
-        const padding = Object.fromEntries(Object.entries(panel.padding).map(([side, ems]) => [side, ems * em]));
+        const padding = Object.fromEntries(Object.entries(panel.padding).map(([side, ems]) => [side, Math.round(ems * em)]));
         view.padding(padding).width(holder.clientWidth).height(holder.clientHeight);
       }
       if (changed(" spans", `${xspan} ${yspan}`)) view.signal("xspan", xspan).signal("yspan", yspan);

@@ -138,8 +138,8 @@ def _continuous_preset(settings: Settings) -> Options:
     cloud = settings.points != "swarm"
     base = Settings(function=settings.function, method="paper" if cloud else settings.method)
     preset = asdict(minima_settings(**minima_options(base)))
-    preset["first_step"] = preset["step"]
     if "pattern_moves" in preset:
+        preset["first_step"] = preset["step"]
         preset["pattern_moves"] = "yes" if preset["pattern_moves"] else "no"
     if "k" in preset:
         preset["k"] = 0

@@ -106,7 +106,7 @@ class _Recorder:
 
     def share_done(self, _: Step) -> float:
         """A run that stops by itself has no known length, so each round closes part of the gap."""
-        return 1 - 0.8 ** (len(self.ends) + 0.5)
+        return 1 - 0.9 * 0.8 ** len(self.ends)
 
 
 def _first_two_axes(step: HookeJeevesStep) -> HookeJeevesStep:

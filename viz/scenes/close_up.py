@@ -79,6 +79,7 @@ class CloseUp:
         ]
         return {
             "axis": _SUBSCRIPTS[part],
+            "arm": part + 1,
             "here": self._value_before(part),
             "plus": tried[0],
             "minus": tried[1],
@@ -124,7 +125,8 @@ class CloseUp:
         return np.asarray(self._unit() * width[:2] / width.max())
 
     def spans(self) -> tuple[Span, Span]:
-        reach = max(2.0, np.ceil(np.abs(self._local(self.step.origin[self.row])).max()) + 1) + 0.4
+        tips = self.step.probes[self.row].reshape(-1, self.step.probes.shape[-1])
+        reach = max(2.0, np.ceil(np.abs(self._local(tips)).max())) + 0.4
         return (-1.4 * reach, 1.4 * reach), (-reach, reach)
 
     def marks(self, parts_done: int) -> dict[str, Columns]:

@@ -167,7 +167,8 @@ class _Story:
         for index, moment in enumerate(self.moments):
             for fate in moment.fates:
                 ending = fate.ending
-                place = {"x": fate.generation, "y": ending.model_id + 1, "born": index}
+                place: dict[str, Any] = {"x": fate.generation, "y": ending.model_id + 1}
+                place["born"] = index
                 label = Phrase("charts.target_name", {"target": fate.target + 1})
                 new = {ending.reason if ending.state == "success" else "eliminated": place}
                 if self.run.n_models <= _LABELLED_ROWS:

@@ -35,7 +35,7 @@ def scene(settings: Settings) -> Scene:
         close = story.close_up(index)
         parts = close.parts() if index < _DWELL else []
         for done in range(len(parts)):
-            cues.append(Cue(partial(story.part, index, done), done == 0, turn=True))
+            cues.append(Cue(partial(story.part, index, done), done == 0, turn=not story.turning))
         finished = bool((step.actions == Action.DONE).any())
         cues.append(Cue(partial(story.verdict, index), not parts, event=finished))
     cues.append(Cue(story.end, opens=True, event=True))
@@ -46,13 +46,15 @@ def scene(settings: Settings) -> Scene:
             {"search": nearest_shown(story.plane.place(story.paths[-1]), panels[0], x, y) + 1}
         )
 
+    name = "turning" if story.turning else "hooke_jeeves"
     grid = GRID_MANY_DIMS if story.landscape.dims > 2 else GRID
-    return Scene("hooke_jeeves", grid, panels, cues, story.facts, click=follow)
+    return Scene(name, grid, panels, cues, story.facts, click=follow)
 
 
 class _Story:
     def __init__(self, settings: Settings) -> None:
         self.plane = Plane(settings)
+        self.turning = settings.method == "adaptive"  # whose cross of probes turns and stretches
         self.landscape = landscape = self.plane.landscape
         played = pipeline_run(settings).round(settings.round)
         if not played.groups or not played.searches:
@@ -76,7 +78,11 @@ class _Story:
         if shrunk:
             row = (shrunk[0].actions == Action.SHRINK).argmax()
             before, after = shrunk[0].step_before[row].max(), shrunk[0].step[row].max()
-            self.facts |= {"stuck_step": before, "next_step": after, "step_ratio": after / before}
+            self.facts |= {
+                "stuck_step": before,
+                "next_step": after,
+                "step_ratio": after / (before or 1),
+            }
         self.errors: Floats = sizes
         if known := landscape.known:
             homes = nearest_minimum(landscape, self.paths[-1], near_only=False)
@@ -139,11 +145,13 @@ class _Story:
         part = close.parts()[done]
         frame = self._frame(close.kind(part), 3 if part == "leap" else 4, close, index, done + 1)
         facts = {**frame.facts, **close.part_facts(part)}
-        return replace(frame, facts=facts, turn=close.turn(part))
+        return replace(frame, facts=facts, turn=None if self.turning else close.turn(part))
 
     def verdict(self, index: int) -> Frame:
         close = self.close_up(index)
         line = {Action.MOVE: 5, Action.PATTERN: 5, Action.RETREAT: 6}.get(close.action, 7)
+        if self.turning and close.action == Action.SHRINK:
+            line = 6
         frame = self._frame(close.action.name.lower(), line, close, index + 1, len(close.parts()))
         action = Phrase("hooke_jeeves.decide" if index < _DWELL else "hooke_jeeves.iterate")
         return replace(frame, facts={**frame.facts, "action": action})

@@ -223,7 +223,7 @@ def _models_by_factor(settings: Settings) -> list[int]:
     population = multi_pbil_run(settings).creation(settings.wave).population
     compare_with = resolved(settings, "compare_with") or "every"
     counts: list[int] = []
-    for factor in FACTORS:
+    for factor in FACTORS.tolist():
         if counts and counts[-1] == len(population):  # All are in already.
             counts.append(len(population))
         else:

@@ -11,7 +11,7 @@ from mpbil.core import Floats
 from viz.charts import bit_rows as rows
 from viz.charts.curves import curve, head, padded, progress_panel
 from viz.charts.palette import BLUE, GREEN, GREY, ORANGE
-from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Panel
+from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Marks, Panel
 from viz.runs.binary import GaSnapshot, ga_run, race, targets_of
 from viz.runs.options import resolved
 from viz.scenes.model import Cue, Frame, Scene
@@ -168,7 +168,7 @@ class _Story:
         }
         percents = 100 * (shot.children if phase == "breed" else sizes) / sizes.sum()
         points = {"x": shot.fitness.astype(int), "y": reward.clip(max=_MOST_CHILDREN).round(2)}
-        marks = {
+        marks: dict[str, Marks] = {
             "population": {
                 "image": {**rows.heat(shot.picture, self.targets.n_bits), "y2": sizes.sum() + 0.5},
                 "notes": self._niche_names(sizes),

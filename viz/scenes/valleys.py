@@ -8,6 +8,7 @@ import numpy as np
 import mpbil
 from mpbil.continuous.steps import Embedding
 from mpbil.core import Floats
+from mpbil.errors import InputError
 from viz.charts.palette import GREY, INK, RED
 from viz.charts.panel import Layer
 from viz.runs.cache import shared
@@ -24,25 +25,30 @@ STEPS = ("kept", "links", "groups", "starts")
 def scene(settings: Settings) -> Scene:
     plane, played = Plane(settings), pipeline_run(settings).round(settings.round)
     groups = played.groups
-    assert groups is not None
-    points = groups.points
-    links = np.full(len(points), -1) if groups.links is None else groups.links
+    if groups is None or groups.links is None or len(groups.points) <= groups.second_looks:
+        raise InputError(
+            "no_points", "This round has nothing to group: it found no new finite value."
+        )
+    count = len(groups.points) - groups.second_looks
+    points, values = groups.points[:count], groups.values[:count]
+    links, members_of = groups.links[:count], groups.labels[:count]
     linked = np.flatnonzero(links >= 0)
-    picture = _picture(settings.only(*RUN_GROUPS, "round"))
+    picture = _picture(settings.only(*RUN_GROUPS, "round"))[:count]
     both = {"u": picture[:, 0], "v": picture[:, 1]}
     example = int(linked[0]) if len(linked) else 0
     facts: dict[str, Any] = {
-        "groups": len(np.unique(groups.labels)),
+        "groups": len(np.unique(members_of)),
         "points": len(points),
         "memory": len(played.start.memory),
         "round": played.start.round + 1,
         "links": len(linked),
         "starts": len(groups.starts),
         "skipped": len(groups.skipped),
-        "best": groups.values.min(),
-        "worst": groups.values.max(),
-        "value": groups.values[example],
-        "better": groups.values[links[example]],
+        "extra": len(groups.starts) + len(groups.skipped) - len(np.unique(members_of)),
+        "best": values.min(),
+        "worst": values.max(),
+        "value": values[example],
+        "better": values[links[example]],
         "middle": float(plane.landscape(points[example] / 2 + points[links[example]] / 2)),
     }
     dot = float(np.clip(110 / np.sqrt(len(points)), 5, 12))
@@ -60,12 +66,12 @@ def scene(settings: Settings) -> Scene:
 
     def frame(kind: str) -> Frame:
         done = STEPS.index(kind)
-        labels = {**both, "group": groups.labels if done >= 2 else -1}
+        labels = {**both, "group": members_of if done >= 2 else -1}
         on_plane = {"points": {**plane.place(points), **labels}}
         if done >= 1:
             on_plane["links"] = dict(plane.segments(points[linked], points[links[linked]]))
         if done >= 3:
-            on_plane["starts"] = plane.place(points[groups.starts])
+            on_plane["starts"] = plane.place(groups.points[groups.starts])
             on_plane["skipped"] = plane.place(points[groups.skipped])
         marks = {"plane": on_plane, "map": {"points": {**cloud_place(picture), **labels}}}
         counters = {

@@ -1,5 +1,6 @@
 """A widget for any knob. The visit holds the value; the widget only shows it."""
 
+import uuid
 from typing import Any
 
 import streamlit as st
@@ -32,14 +33,14 @@ def applies(settings: Settings, key: str) -> bool:
 
 
 def knob(visit: Visit, key: str, settings: Settings, width: Any = "stretch") -> None:
-    text, kind, name = visit.text, KNOBS[key], f"knob_{key}"
-    st.session_state[name] = resolved(settings, key)
+    text, kind = visit.text, KNOBS[key]
+    name = _widget_name(visit, key, resolved(settings, key))
     common: dict[str, Any] = {
         "label": text(f"knobs.{key}.label"),
         "help": text.entries.get(f"knobs.{key}.help"),
         "key": name,
         "on_change": _turned,
-        "args": (visit, key),
+        "args": (visit, key, name),
         "width": width,
     }
     if kind.options:
@@ -56,9 +57,23 @@ def knob(visit: Visit, key: str, settings: Settings, width: Any = "stretch") -> 
         st.number_input(min_value=kind.low, max_value=kind.high, format=number_format, **common)
 
 
-def _turned(visit: Visit, key: str) -> None:
-    written = str(st.session_state[f"knob_{key}"])
+def _widget_name(visit: Visit, key: str, value: Any) -> str:
+    """A value that the visitor did not enter here gets a new widget.
+
+    One in a closed popover would not hear of it, and would send its old value back as a change.
+    """
+    shown, name = visit.widgets.get(key, (value, f"knob_{key}"))
+    if shown != value:
+        name = f"knob_{key}_{uuid.uuid4().hex[:8]}"
+    visit.widgets[key] = value, name
+    st.session_state[name] = value
+    return name
+
+
+def _turned(visit: Visit, key: str, name: str) -> None:
+    written = str(st.session_state[name])
     value = KNOBS[key].parse(written)
+    visit.widgets[key] = st.session_state[name], name
     if value is None:
         visit.refusal = InputError(
             "knob_refused",

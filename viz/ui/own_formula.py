@@ -33,7 +33,7 @@ def show(visit: Visit) -> None:
     try:
         landscape = landscape_of(wanted)
         assert isinstance(landscape.source, Formula)
-        st.latex(landscape.source.latex)
+        st.latex(f"f({', '.join(landscape.source.latex_variables)}) = {landscape.source.latex}")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(text("your_problem.step_through"), width="content")
             for stage in chain("lecture2"):

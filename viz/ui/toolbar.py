@@ -1,5 +1,6 @@
 """The row above the player: two knobs and the seed, the rest folded, scenarios and downloads."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -29,9 +30,9 @@ def toolbar(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> 
             knob(visit, key, settings, width=175)
         knob(visit, "seed", settings, width=78)
         with st.popover(text("app.more")), st.container(horizontal=True, width=680):
+            _size_buttons(visit)
             for key in rest:
                 knob(visit, key, settings, width=200)
-            _size_buttons(visit)
         _scenario_pills(visit)
         with st.popover(text("app.take_away")):
             _downloads(visit)
@@ -85,7 +86,7 @@ def _downloads(visit: Visit) -> None:
     def shown() -> Link:
         return replace(visit.link, settings=visit.last_good, lecture=False, pin=None)
 
-    files = {
+    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
         "csv": (f"{page}.csv", lambda: run_table(STAGES[page].scene(shown().settings), text)),
         "script": (f"run_{page}.py", lambda: script(page, shown().settings)),
         "html": (

@@ -22,6 +22,7 @@ class Visit:
     cursors: dict[str, int] = field(default_factory=dict)  # as the player last told them
     good: dict[str, Settings] = field(default_factory=dict)  # the last run that worked, by page
     pins: dict[str, Settings | None] = field(default_factory=dict)
+    widgets: dict[str, tuple[Any, str]] = field(default_factory=dict)  # value and name, by knob
     jump: dict[str, Any] | None = None  # tells the player, once, where to put its cursor
     stopped: Settings | None = None  # a run that the visitor called off
     dropped: list[str] = field(default_factory=list)  # of the link just opened

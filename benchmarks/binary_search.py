@@ -121,7 +121,7 @@ def functions() -> None:
     """`optimum` is not given. With settled=0.5 a model climbs at once, and never learns."""
     row("Function", "Optima found", "Evaluations", "Without learning", "Evaluations")
     for name, make in PROBLEMS.items():
-        cases = {seed: make(seed) for seed in range(FIRST_SEED, FIRST_SEED + 10)}
+        cases = {seed: make(seed) for seed in range(FIRST_SEED, FIRST_SEED + 5)}
         cells = []
         for settled in (binary.AdaptiveSettings.settled, 0.5):
             shares, spent = [], []

@@ -35,7 +35,9 @@ def speed() -> None:
     print("| Ours | Peer | Bits | Ours, µs | Peer, µs | Ratio |\n|---|---|--:|--:|--:|--:|")
     for n_bits in (100, 1000):
         targets = binary.simulate_targets(100, n_bits, 5, rng=0)
-        loop = partial(peers.textbook_multi_pbil, targets.bits, binary.MultiPbilSettings())
+        # The plain loop's cost an evaluation is level, so its first 100 generations tell it.
+        settings = binary.MultiPbilSettings(generations=100)
+        loop = partial(peers.textbook_multi_pbil, targets.bits, settings)
         compare(
             "Multi-PBIL, `repaired`",
             n_bits,

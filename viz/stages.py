@@ -19,7 +19,6 @@ from viz.scenes import (
 )
 from viz.scenes.model import Scene
 from viz.settings import OWN_DATA, Settings
-from viz.text import Text
 
 
 @dataclass(frozen=True)
@@ -39,9 +38,6 @@ class Stage:
     def cursor(self, settings: Settings) -> str:
         """The name under which the player remembers its step."""
         return "landscape" if self.relevant(settings).view == "landscape" else self.page
-
-    def idea(self, settings: Settings, text: Text) -> str:
-        return text(f"{self.cursor(settings)}.idea")
 
     def transplant(self, scenario: Settings, settings: Settings) -> Settings:
         """`settings` with a scenario's values for this lecture. The visitor's own data stays."""

@@ -1,7 +1,7 @@
 """All that the player shows for one link: frames, the lesson's words, and a pinned run's facts."""
 
 import hashlib
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from viz.lessons import Question, Scenario, say, scenarios
@@ -14,12 +14,19 @@ from viz.stages import STAGES
 from viz.text import Text
 
 
+class _Outline(NamedTuple):
+    name: str
+    steps: int
+    window: int
+    facts: dict[str, Any]
+
+
 def player_data(page: str, link: Link, text: Text, offline: bool = False) -> dict[str, Any]:
     """With the window of frames around the link's step, or, for a file, with them all."""
     stage = STAGES[page]
     settings = stage.relevant(link.settings)
     pin = link.pin and stage.relevant(link.pin)
-    steps, length, facts = _outline(page, settings)
+    name, steps, length, facts = _outline(page, settings)
     first = 0 if offline else min(link.step, steps - 1) // length * length
     window = range(first, steps if offline else min(first + length, steps))
     scenario = active_scenario(page, link)
@@ -30,7 +37,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> dic
         "scene": _window(page, settings, pin, window, text.lang),
         "query": urlencode(write_link(link)),
         "title": _title(page, scenario, link.lecture, text),
-        "idea": say(scenario.note, text.lang) if scenario else stage.idea(settings, text),
+        "idea": say(scenario.note, text.lang) if scenario else text(f"{name}.idea"),
         "question": question and _question(question, facts, text),
         "comparison": _comparison(page, [pin, settings] if pin else [settings], text),
         "pinned": bool(pin),
@@ -53,13 +60,13 @@ def active_scenario(page: str, link: Link) -> Scenario | None:
 
 
 def outcome(page: str, settings: Settings) -> dict[str, Any]:
-    return _outline(page, STAGES[page].relevant(settings))[2]
+    return _outline(page, STAGES[page].relevant(settings)).facts
 
 
 @shared
-def _outline(page: str, settings: Settings) -> tuple[int, int, dict[str, Any]]:
+def _outline(page: str, settings: Settings) -> _Outline:
     scene = STAGES[page].scene(settings)
-    return len(scene.cues), frames.window_length(scene), dict(scene.facts)
+    return _Outline(scene.name, len(scene.cues), frames.window_length(scene), dict(scene.facts))
 
 
 @shared

@@ -166,7 +166,8 @@ def _mark(chart: alt.Chart, layer: Layer) -> Any:
         opacity = f"picked && picked.x ? ({inside} ? 1 : 0.25) : {opacity}"
     paint, size = alt.ExprRef(expr=color), f"{layer.size} * em / 15"
     width, area = alt.ExprRef(expr=size), alt.ExprRef(expr=f"pow({size}, 2)")
-    look: dict[str, Any] = {"opacity": alt.ExprRef(expr=opacity), "clip": True}
+    look: dict[str, Any] = {"opacity": alt.ExprRef(expr=opacity)}
+    look["clip"] = layer.mark not in ("point", "ring", "text")  # These may sit on the edge.
     if layer.dashed:
         look["strokeDash"] = [6, 4]
     match layer.mark:
@@ -188,7 +189,6 @@ def _mark(chart: alt.Chart, layer: Layer) -> Any:
         case "ring":
             return chart.mark_point(color=paint, size=area, strokeWidth=2, **look)
         case "text":
-            look["clip"] = False
             if layer.cells:  # Digits show only where their cells are wide enough.
                 room = "width / abs(span(xspan)) > 0.7 * em && height / abs(span(yspan)) > 0.8 * em"
                 look["opacity"] = alt.ExprRef(expr=f"{room} ? 1 : 0")

@@ -191,7 +191,7 @@ class _Story:
 
     def end(self) -> Frame:
         last = self.frame(len(self.steps) - 1)
-        marks = {name: {**layers, "asked": {}} for name, layers in last.marks.items()}
+        marks = {**last.marks, self.space: {**last.marks[self.space], "asked": {}}}
         kind = "end_scored" if "separated" in self.facts else "end"
         return Frame(kind, 6, last.facts, last.counters, marks, last.now)
 

@@ -1,6 +1,7 @@
 """All visible words, by language. `pbil.steps.sample.say` is a key of `en/pbil.toml`."""
 
 import numbers
+import re
 import string
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -12,6 +13,7 @@ from typing import Any
 from mpbil.errors import InputError
 
 LANGUAGES = ("en", "pt")
+_ARGUMENT = re.compile(r"(?<![{\w])[a-z]+_[a-z]+(?![\w}])")
 _SEPARATORS = {
     "en": str.maketrans({"-": "−"}),
     "pt": str.maketrans({"-": "−", ".": ",", ",": "."}),
@@ -83,8 +85,11 @@ class Text(string.Formatter):
     def error(self, error: InputError) -> str:
         """The message of an error. English stands where it is raised; others go by its code."""
         template = self.entries.get(f"errors.{error.code}", error.template)
-        facts = dict(error.facts)
-        label = self.entries.get(f"knobs.{facts.get('name')}.label")
-        if label:
-            facts["name"] = f"“{label}”"
-        return self.vformat(template, (), facts)
+        template = _ARGUMENT.sub(lambda found: self._as_knob(found[0]), template)
+        named = {"name": self._as_knob(str(error.facts.get("name")))}
+        return self.vformat(template, (), {**error.facts, **named})
+
+    def _as_knob(self, argument: str) -> str:
+        """The engine names its arguments; a visitor knows them by their labels."""
+        label = self.entries.get(f"knobs.{argument}.label")
+        return f"“{label}”" if label else argument

@@ -18,7 +18,6 @@ from mpbil.continuous.turning import descend_turning
 _PATIENCE = 4
 _FEWEST_SEARCHES = 6
 _FEWEST_DONORS = 4
-_DIV = 2
 
 
 def adaptive_steps(
@@ -44,8 +43,9 @@ def adaptive_steps(
 
         starts = groups.points[groups.starts], groups.values[groups.starts]
         steps = first_steps(problem, groups, archive, rng)
+        careful = groups.starts >= len(points)  # the second looks
         referee = Referee(archive, len(steps), settings.tolerance)
-        ends = yield from descend_turning(problem, *starts, steps, referee, rng)
+        ends = yield from descend_turning(problem, *starts, steps, careful, referee, rng)
         archive.add_by_valley(ends)
         improved = archive.beats(best)
         if improved or shape == "points":
@@ -55,7 +55,7 @@ def adaptive_steps(
         news = improved or (shape == "points" and archive.n_global > known)
         rounds, searches, quiet = rounds + 1, searches + len(steps), 0 if news else quiet + 1
         size = min(2 * size, settings.max_memory_size)
-        stop = _reason_to_stop(problem, settings, quiet, shape)
+        stop = _reason_to_stop(problem, settings, rounds, quiet, shape)
 
     # If the lowest point met ended no search, it is still the answer, though not a polished one.
     polished = archive.holds(problem.best_value)
@@ -77,11 +77,11 @@ def _allowance(problem: Problem, size: int, searches: int) -> int:
     """How many searches to start. They advance together, so the budget must see them all end."""
     cost = problem.nfev / searches if searches else 100 * problem.dims
     affordable = 1 + int((problem.maxfev - problem.nfev) / (1.5 * cost))
-    return min(max(_FEWEST_SEARCHES, int(size / (_DIV * problem.dims))), affordable)
+    return min(max(_FEWEST_SEARCHES, size // (problem.dims + 1)), affordable)
 
 
 def _reason_to_stop(
-    problem: Problem, settings: AdaptiveSettings, quiet: int, shape: Shape
+    problem: Problem, settings: AdaptiveSettings, rounds: int, quiet: int, shape: Shape
 ) -> str | None:
     if problem.exhausted:
         return "maxfev"
@@ -90,6 +90,6 @@ def _reason_to_stop(
     settled = "no_new_minima" if shape == "points" else "continuum"
     if may_stop and quiet >= (settings.patience or _PATIENCE):
         return settled
-    if not problem.has_budget and problem.nfev > 200_000 + 10_000 * problem.dims:
+    if not problem.has_budget and rounds > 1 and problem.nfev > 200_000 + 10_000 * problem.dims:
         return settled if quiet else "effort"
     return None

@@ -28,7 +28,7 @@ def shape_of_minima(
     for _ in range(_BISECTIONS):
         gap = float(np.linalg.norm((that - this) / problem.scale))
         middle = problem.clip(this + 0.447214 * (that - this))[None]
-        start = middle, problem.evaluate(middle), np.array([gap / 20])
+        start = middle, problem.evaluate(middle), np.array([gap / 20]), np.array([False])
         end = drain(descend_turning(problem, *start, Referee(blank, 1, tolerance), rng))
         distances = np.linalg.norm((np.array([this, that]) - end.points) / problem.scale, axis=1)
         is_global = end.values[0] - archive.doubts[: archive.n_global].max() <= archive.values[0]

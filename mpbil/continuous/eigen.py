@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from mpbil.continuous.graph import Matrix
 from mpbil.core import Floats
 
 TIE = 1e-9  # eigenvalues this close, on a spectrum of width 1, share one eigenspace
+_SHIFT = 1e-6
 _SMALL = 200  # up to this size a dense solver is the faster one
 
 
@@ -41,13 +43,23 @@ def smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Float
 
 
 def _solve_piece(matrix: Matrix, count: int) -> tuple[Floats, Floats]:
-    from scipy import linalg
-    from scipy.sparse.linalg import eigsh
+    from scipy import linalg, sparse
+    from scipy.sparse.csgraph import dijkstra
+    from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
     size = matrix.shape[0]
     if size <= max(_SMALL, 3 * count):
         return linalg.eigh(matrix.toarray(), subset_by_index=(0, min(count, size) - 1))
-    return eigsh(matrix.tocsc(), count, sigma=-1e-6, v0=_irregular(size, 0), tol=1e-8)
+    options: dict[str, Any] = {"v0": _irregular(size, 0), "tol": 1e-6}
+    # A thick graph, as in many dimensions, is dear to factorise, but Lanczos converges on it fast.
+    hops = dijkstra(abs(matrix), indices=0, unweighted=True).astype(np.intp)
+    if np.bincount(hops).max() > 10 * size**0.5:
+        flipped, vectors = eigsh(sparse.eye_array(size) - matrix, count, which="LA", **options)
+        return 1 - flipped, vectors
+    shifted = (matrix + _SHIFT * sparse.eye_array(size)).tocsc()
+    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    inverse: Any = LinearOperator(shape=matrix.shape, matvec=factors.solve, dtype=float)
+    return eigsh(matrix, count, sigma=-_SHIFT, OPinv=inverse, **options)
 
 
 def fix_basis(values: Floats, vectors: Matrix, guides: Floats, count: int) -> Floats:

@@ -69,7 +69,7 @@ def parsopoulos(x: Floats) -> Floats:
 
 def rotated_parsopoulos(x: Floats) -> Floats:
     """Turned by 30°, so that no two minima share a coordinate."""
-    return parsopoulos(np.tensordot(_TURN, x, 1))
+    return parsopoulos(np.array([a * x[0] + b * x[1] for a, b in _TURN]))
 
 
 def himmelblau(x: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The similarity graph of a cloud of points: W, the degrees and the Laplacian."""
 
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,6 +14,17 @@ Matrix: TypeAlias = Any  # a numpy array or a scipy.sparse.csr_array; scipy is s
 
 MAX_DENSE = 5000
 _TREE_DIMS = 12  # above this a k-d tree is slower than trying all pairs
+_FULL_GRAPH = 1000  # nodes
+_NEIGHBOURS = 12
+_FAINT = 1e-4
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: Ints  # the point that each row of W stands for
+    node_of: Ints  # each point's row
+    weights: Matrix
+    sigma: float
 
 
 def check_points(points: object, name: str = "points") -> Floats:
@@ -65,9 +77,9 @@ def check_sigma(sigma: object) -> float:
 
 @np.errstate(over="ignore", under="ignore")
 def gaussian(squared: Floats, variance: float | Floats) -> Floats:
-    exponent = squared / (-2 * variance)
-    # Cut off at 1e-100: products of smaller weights underflow, which is slow and inexact.
-    weights: Floats = np.exp(exponent, where=exponent > -230, out=np.zeros_like(exponent))
+    # Cut off near 1e-100: products of smaller weights underflow, which is slow and inexact.
+    exponent = np.maximum(squared / (-2 * variance), -230)
+    weights: Floats = np.exp(exponent) * (exponent > -230)
     return weights
 
 
@@ -87,10 +99,16 @@ def laplacian(weights: Matrix, *, normalised: bool = True) -> Matrix:
     degree = degrees(weights)
     diagonal: Any = sparse.diags_array if sparse.issparse(weights) else np.diag
     plain = diagonal(degree) - weights
-    if not normalised:
-        return plain
-    inverse_root = 1 / np.sqrt(np.where(degree > 0, degree, 1))
-    return plain * inverse_root[:, None] * inverse_root
+    return balanced(plain, root_mass(degree)) if normalised else plain
+
+
+def root_mass(mass: Floats | Ints) -> Floats:
+    return np.sqrt(np.where(mass > 0, mass, 1.0))
+
+
+def balanced(matrix: Matrix, roots: Floats) -> Matrix:
+    """`matrix` with each row and each column divided by its entry of `roots`."""
+    return matrix * (1 / roots[:, None]) * (1 / roots)
 
 
 def nearest(points: Floats, among: Floats, count: int) -> tuple[Floats, Ints]:
@@ -112,7 +130,40 @@ def nearest(points: Floats, among: Floats, count: int) -> tuple[Floats, Ints]:
     return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
 
-def neighbour_graph(points: Floats, neighbours: int, sigma: float | None) -> tuple[Matrix, float]:
+def build_graph(points: Floats, sigma: float | None) -> Graph:
+    """The full W for few points; for many, one that stands in for it in bounded memory."""
+    everyone = np.arange(len(points))
+    if sigma is None:
+        # Repeats would be each other's only neighbours, so they make one node.
+        _, nodes, node_of = np.unique(points, axis=0, return_index=True, return_inverse=True)
+        nodes, node_of = np.sort(nodes), nodes.argsort().argsort()[node_of]
+        return Graph(nodes, node_of, *_neighbour_weights(points[nodes], None))
+    if len(points) <= _FULL_GRAPH:
+        return Graph(everyone, everyone, similarity(points, sigma), sigma)
+    if (cover := _cover(points, sigma / 2)) is None:
+        return Graph(everyone, everyone, *_neighbour_weights(points, sigma))
+    # Points much nearer than σ look alike to the kernel. A link sums those of the merged points.
+    nodes, node_of = cover
+    sizes = np.bincount(node_of)
+    weights = similarity(points[nodes], sigma) * sizes[:, None] * sizes
+    return Graph(nodes, node_of, weights + np.diag(sizes * (sizes - 1)), sigma)
+
+
+def _cover(points: Floats, radius: float) -> tuple[Ints, Ints] | None:
+    """A few points with every other within `radius` of one, and each point's nearest of them."""
+    nodes, node_of = [0], np.zeros(len(points), dtype=np.intp)
+    gaps = squared_distances(points[:1], points)[0]
+    while gaps[farthest := int(gaps.argmax())] > radius**2:
+        if len(nodes) == _FULL_GRAPH:
+            return None
+        new_gaps = squared_distances(points[[farthest]], points)[0]
+        node_of[new_gaps < gaps] = len(nodes)
+        gaps = np.minimum(gaps, new_gaps)
+        nodes.append(farthest)
+    return np.array(nodes), node_of
+
+
+def _neighbour_weights(points: Floats, sigma: float | None) -> tuple[Matrix, float]:
     """A sparse W that links each point to its nearest neighbours, and the typical kernel width.
 
     Without `sigma` each point's own neighbours set its width (Zelnik-Manor and Perona's idea).
@@ -120,15 +171,20 @@ def neighbour_graph(points: Floats, neighbours: int, sigma: float | None) -> tup
     from scipy import sparse
 
     size = len(points)
-    neighbours = min(neighbours, size - 1)
+    neighbours = min(_NEIGHBOURS, size - 1)
     if neighbours == 0:
-        return sparse.csr_array((1, 1)), sigma or 1.0
+        return sparse.csr_array((1, 1)), 1.0
     distances, indices = nearest(points, points, neighbours + 1)
     distances, indices = distances[:, 1:], indices[:, 1:]
-    own = np.maximum(distances[:, (neighbours - 1) // 3], 1e-150)
-    widths = own if sigma is None else np.full(size, sigma)
-    weights = gaussian(distances**2, widths[:, None] * widths[indices])
-    weights[indices == np.arange(size)[:, None]] = 0
+    # Fainter links than _FAINT would give eigenvalues that an iterative solver cannot part.
+    if sigma is None:
+        widths = np.maximum(0.7 * distances[:, neighbours // 3], 1e-150)
+        weights = np.maximum(gaussian(distances**2, widths[:, None] * widths[indices]), _FAINT)
+        sigma = float(np.median(widths))
+    else:
+        weights = gaussian(distances**2, sigma**2)
+        weights[weights < _FAINT] = 0
     rows = np.arange(0, weights.size + 1, neighbours)
     one_way = sparse.csr_array((weights.ravel(), indices.ravel(), rows), shape=(size, size))
-    return (one_way + one_way.T) / 2, float(np.median(widths))
+    # A link that only one end chose counts for little: stray points make such links across gaps.
+    return 0.9 * one_way.minimum(one_way.T) + 0.1 * one_way.maximum(one_way.T), sigma

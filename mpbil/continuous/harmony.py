@@ -1,7 +1,7 @@
 """Harmony Search: each coordinate of a new point is remembered, nudged or drawn afresh."""
 
-import heapq
-from collections.abc import Generator, Iterator
+from bisect import insort
+from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from mpbil.continuous.problem import Func, Problem
 from mpbil.continuous.results import HarmonyResult, summary
 from mpbil.continuous.settings import HarmonySettings, check_size, override
-from mpbil.continuous.steps import HarmonyLog, HarmonyStart, Improvisation, Origin, Step
+from mpbil.continuous.steps import Choices, HarmonyLog, HarmonyStart, Improvisation, Origin, Step
 from mpbil.core import Floats, Ints, Seed, drain, make_rng
 
 _BLOCK = 1024  # improvisations whose random choices are drawn at once
@@ -20,7 +20,7 @@ class Round:
     """What the adaptive pipeline adds to a plain search."""
 
     number: int = 0
-    batch: int = 1
+    batch: int | None = None  # None: one improvisation at a time
     archive: Floats | None = None  # known minima, whose coordinates some improvisations mix
     archive_share: float = 0
 
@@ -92,72 +92,75 @@ def improvise(
     # With a stream of its own, a longer search leaves the draws of later stages as they were.
     rng = np.random.default_rng(rng.integers(2**63))
     size, axes = settings.memory_size, np.arange(problem.dims)
-    memory = problem.from_unit(rng.random((size, problem.dims)))
-    values = problem.evaluate(memory)
-    yield HarmonyStart(plan.number, memory.copy(), values, problem.nfev)
+    log, choices = _draw(problem, settings, plan, rng)
+    log.values[:size] = problem.evaluate(log.points[:size])
+    yield HarmonyStart(plan.number, log.points[:size], log.values[:size], problem.nfev)
 
-    log = _open_log(memory, values, settings.improvisations)
-    worst_first = [(-value, slot) for slot, value in enumerate(values.tolist())]
-    heapq.heapify(worst_first)
-    played = size
-    for origins, donors, nudges, slots, fresh in _choices(problem, settings, rng, plan):
-        if problem.exhausted:
+    holder = np.arange(size)  # the row of the log that each slot of the memory holds
+    ranking = sorted(zip(log.values[:size].tolist(), range(size), strict=True))  # worst last
+    given = choices.origins >= Origin.RANDOM
+    offset = problem.nfev - size  # evaluations minus rows
+    first, last = size, min(len(log.points), problem.maxfev - offset)
+    while first < last:
+        length = plan.batch or _independent(choices.donors[first:last], ranking)
+        rows = slice(first, min(first + length, last))
+        sources = holder.take(choices.donors[rows], mode="clip")
+        recalled = log.points[sources, axes] + choices.nudges[rows]
+        log.points[rows] = problem.clip(np.where(given[rows], log.points[rows], recalled))
+        log.values[rows] = values = problem.evaluate(log.points[rows])
+        for row, value in enumerate(values.tolist(), first):
+            worst, slot = ranking[-1]
+            choices.to_beat[row] = worst
+            if value < worst:
+                ranking.pop()
+                insort(ranking, (value, slot))
+                holder[slot], log.slots[row] = row, slot
+            if not plan.batch:
+                yield Improvisation(log, choices, slice(row, row + 1), offset + row + 1)
+        if plan.batch:
+            yield Improvisation(log, choices, rows, problem.nfev)
+        first = rows.stop
+    return log.points[holder], log.values[holder]
+
+
+def _independent(donors: Ints, ranking: list[tuple[float, int]]) -> int:
+    """How many of the next improvisations use no member that an earlier one of them could replace.
+
+    These can be built and evaluated together, with the same outcome as one by one.
+    """
+    at_risk: set[int] = set()
+    for needed, (_, slot) in zip(donors, reversed(ranking), strict=False):
+        if not at_risk.isdisjoint(needed.tolist()):
             break
-        candidates = problem.clip(np.where(slots < 0, fresh, memory[slots, axes] + nudges))
-        scores = problem.evaluate(candidates)
-        to_beat, first = [], played
-        for candidate, score in zip(candidates, scores.tolist(), strict=True):
-            worst, slot = worst_first[0]
-            to_beat.append(-worst)
-            if score < -worst:
-                heapq.heapreplace(worst_first, (-score, slot))
-                memory[slot] = log.points[played] = candidate
-                log.values[played], log.slots[played] = score, slot
-            played += 1
-        yield Improvisation(
-            played - size,
-            candidates,
-            scores,
-            origins,
-            donors,
-            nudges,
-            log.slots[first:played],
-            np.array(to_beat),
-            problem.nfev,
-            log,
-        )
-    return memory, log.values[log.members(played)]
+        at_risk.add(slot)
+    return len(at_risk)
 
 
-def _open_log(memory: Floats, values: Floats, improvisations: int) -> HarmonyLog:
-    size, dims = memory.shape
-    rows = size + improvisations
-    log = HarmonyLog(size, np.zeros((rows, dims)), np.zeros(rows), np.full(rows, -1))
-    log.points[:size], log.values[:size], log.slots[:size] = memory, values, np.arange(size)
-    return log
-
-
-def _choices(
-    problem: Problem, settings: HarmonySettings, rng: np.random.Generator, plan: Round
-) -> Iterator[tuple[Ints, Ints, Floats, Ints, Floats]]:
-    """Each batch's origins, donors, nudges, memory slots (or -1) and other coordinates."""
-    batch, archive = plan.batch, plan.archive
-    block = batch * (1 + _BLOCK // batch)
-    for done in range(0, settings.improvisations, block):
-        rows = min(block, settings.improvisations - done)
+def _draw(
+    problem: Problem, settings: HarmonySettings, plan: Round, rng: np.random.Generator
+) -> tuple[HarmonyLog, Choices]:
+    """Make every random choice, since none depends on the memory. Points are random for now."""
+    size, total = settings.memory_size, settings.memory_size + settings.improvisations
+    shape = total, problem.dims
+    points, nudges = np.zeros(shape), np.zeros(shape)
+    origins, donors = np.full(shape, Origin.RANDOM, np.int8), np.full(shape, -1, np.int32)
+    points[:size] = problem.from_unit(rng.random((size, problem.dims)))
+    for first in range(size, total, _BLOCK):
+        rows = np.arange(first, min(first + _BLOCK, total))
         # Improvisations are the leading axis, so a short run draws the start of a long one.
-        recall, adjust, pick, amount = np.moveaxis(rng.random((rows, 4, problem.dims)), 1, 0)
+        recall, adjust, pick, amount = rng.random((len(rows), 4, problem.dims)).swapaxes(0, 1)
         remembered = recall < settings.memory_rate
         adjusted = remembered & (adjust < settings.adjust_rate)
-        origins = np.select([adjusted, remembered], [Origin.ADJUSTED, Origin.MEMORY], Origin.RANDOM)
-        slots = np.where(remembered, (pick * settings.memory_size).astype(np.intp), -1)
-        nudges = np.where(adjusted, (2 * amount - 1) * settings.bandwidth * problem.width, 0.0)
-        fresh, donors = problem.from_unit(amount), slots.copy()
-        if archive is not None and len(archive) > 1:
-            mixed = rng.random(rows) < plan.archive_share
-            origins[mixed], slots[mixed], nudges[mixed] = Origin.ARCHIVE, -1, 0
-            donors[mixed] = pick[mixed] * len(archive)
-            fresh[mixed] = np.take_along_axis(archive, donors[mixed], axis=0)
-        for first in range(0, rows, batch):
-            part = slice(first, first + batch)
-            yield origins[part], donors[part], nudges[part], slots[part], fresh[part]
+        origins[rows] = np.where(remembered, adjusted, Origin.RANDOM)
+        donors[rows] = np.where(remembered, pick * size, -1)
+        nudges[rows] = np.where(adjusted, (2 * amount - 1) * settings.bandwidth * problem.width, 0)
+        points[rows] = problem.from_unit(amount)
+        if plan.archive is not None and len(plan.archive) > 1:
+            mixed = rng.random(len(rows)) < plan.archive_share
+            rows = rows[mixed]
+            origins[rows], nudges[rows] = Origin.ARCHIVE, 0
+            donors[rows] = pick[mixed] * len(plan.archive)
+            points[rows] = np.take_along_axis(plan.archive, donors[rows], axis=0)
+    slots = np.concatenate([np.arange(size), np.full(total - size, -1)])
+    log = HarmonyLog(size, points, np.zeros(total), slots)
+    return log, Choices(origins, donors, nudges, np.zeros(total))

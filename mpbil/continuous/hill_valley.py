@@ -22,7 +22,7 @@ def same_valley(
 
 
 def link_downhill(problem: Problem, points: Floats, values: Floats) -> Ints:
-    """Link each point to a better near neighbour in its valley, or to -1. Points come best first."""
+    """Link each point to a better near neighbour in its valley, or -1. Points come best first."""
     size = len(points)
     unit = problem.to_unit(points)
     near = squared_distances(unit, unit).argsort(axis=1, kind="stable")[:, : 2 * problem.dims + 5]

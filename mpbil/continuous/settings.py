@@ -12,7 +12,7 @@ MAX_POINTS = 50_000
 MAX_ROUND_POINTS = 8192
 MAX_GROUPS = 500
 MAX_IMPROVISATIONS = 2_000_000
-MAX_NUMBERS = 25_000_000  # points times dimensions, held at once
+MAX_NUMBERS = 15_000_000  # points times dimensions, held at once
 
 INITS = ("k-means++", "random")
 LAPLACIANS = ("normalised", "plain")
@@ -57,11 +57,11 @@ class PaperSettings(HarmonySettings, SpectralSettings, HookeJeevesSettings):
 class AdaptiveSettings:
     memory_size: int = 64  # in the first round; it doubles in each later one
     max_memory_size: int = 1024
-    sweeps: int = 2  # improvisations in a round, in memories
+    sweeps: int = 1  # improvisations in a round, in memories
     memory_rate: float = 0.7
     adjust_rate: float = 0.7
-    bandwidth: float = 0.05
-    archive_share: float = 0.1  # of the improvisations mix the coordinates of known minima
+    bandwidth: float = 0.02
+    archive_share: float = 0.25  # of the improvisations mix the coordinates of known minima
     grouping: str = "hill_valley"
     tolerance: float = 1e-13
     patience: int | None = None  # rounds with no new global minimum; None: 4, or all of maxfev

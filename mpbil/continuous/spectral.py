@@ -6,22 +6,21 @@ import numpy as np
 
 from mpbil.continuous.eigen import TIE, fix_basis, smallest_eigenpairs
 from mpbil.continuous.graph import (
-    Matrix,
+    balanced,
+    build_graph,
     check_points,
     check_sigma,
     degrees,
     laplacian,
-    neighbour_graph,
-    similarity,
+    root_mass,
 )
 from mpbil.continuous.kmeans import check_distinct, cluster, settle_k
 from mpbil.continuous.results import Clustering
 from mpbil.continuous.settings import SpectralSettings, override
 from mpbil.continuous.steps import Embedding, Step
-from mpbil.core import Floats, Ints, Seed, drain, make_rng
+from mpbil.core import Floats, Seed, drain, make_rng
 
-DENSE_POINTS = 1000  # up to here a given σ gets the full W
-_NEIGHBOURS = 12
+_OTHER_UNITS = 50
 _GAP_SEARCH = 40  # the eigengap is sought among this many eigenvalues
 _PAST_K = 4  # eigenvalues shown past a given k
 _LARGE_RATIO = 5.0  # along a chain of points, successive eigenvalues grow 4 times at most
@@ -58,7 +57,8 @@ def spectral_clustering_steps(
     chosen = settle_k(override(SpectralSettings(), {"k": k, **settings}), len(rows))
     check_distinct(rows, chosen.k or 1)
     width = None if sigma is None else check_sigma(sigma)
-    return map_and_cluster(rows, np.ones(rows.shape[1]), width, chosen, make_rng(rng))
+    scale = _axis_scales(rows) if sigma is None else np.ones(rows.shape[1])
+    return map_and_cluster(rows, scale, width, chosen, make_rng(rng))
 
 
 def map_and_cluster(
@@ -78,14 +78,15 @@ def embed(
 ) -> Embedding:
     """Build the graph of points / scale, and map each point to its row of the eigenvectors."""
     scaled = (points - points.min(axis=0)) / scale
-    nodes, node_of, weights, width = _graph(scaled, sigma)
-    degree = degrees(weights)
+    graph = build_graph(scaled, sigma)
+    nodes, node_of, degree = graph.nodes, graph.node_of, degrees(graph.weights)
+    # The two Laplacians differ in what a node weighs: its degree, or its number of points.
     normalised = settings.laplacian == "normalised"
-    null = np.sqrt(np.where(degree > 0, degree, 1)) if normalised else np.ones(len(nodes))
-    unit = 1.0 if normalised else degree.max() or 1.0  # the width of the spectrum, roughly
+    null = root_mass(degree if normalised else np.bincount(node_of))
+    unit = (degree / null**2).max() or 1.0  # the width of the spectrum, roughly
+    matrix = balanced(laplacian(graph.weights, normalised=False), null * np.sqrt(unit))
 
     count = min(len(nodes), settings.k + _PAST_K if settings.k else _GAP_SEARCH + 1)
-    matrix = laplacian(weights, normalised=normalised) / unit
     values, vectors = smallest_eigenpairs(matrix, null, count)
     spectrum = np.maximum(values[:count], 0)
     gap_rule = eigengap if sigma else _last_large_ratio
@@ -95,20 +96,19 @@ def embed(
     spread = spread[:, np.argsort(-spread.std(axis=0), kind="stable")]
     guides = null[:, None] * np.column_stack([np.ones(len(nodes)), spread])
     basis = fix_basis(values, vectors, guides, min(max(k, 3), len(nodes)))
-    # Dividing by D^½ puts the points of a separate group on one dot.
-    fiedler = np.pad(basis, ((0, 0), (0, 2)))[:, 1:3] / null[:, None]
-    picture = _readable(fiedler, degree)
+    basis /= null[:, None]  # this puts the points of a separate group on one dot
+    picture = _readable(np.pad(basis, ((0, 0), (0, 2)))[:, 1:3], degree)
     rows = basis[:, :k]
     if normalised:
         rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
     return Embedding(
         points=points,
         scale=scale,
-        sigma=width,
+        sigma=graph.sigma,
         self_tuning=sigma is None,
         nodes=nodes,
         node_of=node_of,
-        weights=weights,
+        weights=graph.weights,
         degrees=degree,
         eigenvalues=spectrum * unit,
         k=k,
@@ -141,9 +141,10 @@ def _last_large_ratio(eigenvalues: Floats) -> int:
     return int(jumps[-1]) + 1 if len(jumps) else len(eigenvalues)
 
 
-def _graph(points: Floats, sigma: float | None) -> tuple[Ints, Ints, Matrix, float]:
-    """The points that are nodes, each point's node, W and the kernel width."""
-    everyone = np.arange(len(points))
-    if sigma is not None and len(points) <= DENSE_POINTS:
-        return everyone, everyone, similarity(points, sigma), sigma
-    return everyone, everyone, *neighbour_graph(points, _NEIGHBOURS, sigma)
+def _axis_scales(points: Floats) -> Floats:
+    """Ones; but columns whose spreads differ so much that some would not count are evened out."""
+    spreads = points.std(axis=0)
+    varied = spreads > 1e-12 * np.abs(points).max(axis=0)
+    if varied.any() and spreads.max() > _OTHER_UNITS * spreads[varied].min():
+        return np.where(varied, spreads, np.maximum(np.abs(points).max(axis=0), 1))
+    return np.ones(len(spreads))

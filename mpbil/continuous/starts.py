@@ -16,11 +16,9 @@ from mpbil.continuous.steps import Groups, Skip, Step
 from mpbil.core import Floats, Ints, drain
 
 _GROUP_SIZE = 6  # spectral grouping errs toward too many groups
-_LONGEST_STEP = 0.1
-_STEP = 0.5
-_FILL = 6
-_REV = 4
-_KEEP = 2
+_SHORTEST_STEP, _LONGEST_STEP = 1e-3, 0.2
+_FEWEST_STARTS = 12
+_MOST_SECOND_LOOKS = 16
 
 
 def better_half(
@@ -32,7 +30,7 @@ def better_half(
     if len(archive.points) and len(rows):
         rows = rows[nearest(problem.to_unit(swarm[rows]), archive.unit, 1)[0][:, 0] > 1e-6]
     rows = np.sort(rows)
-    rows = rows[values[rows].argsort(kind="stable")][: int(len(swarm) / _KEEP)]
+    rows = rows[values[rows].argsort(kind="stable")][: len(swarm) // 2]
     return swarm[rows], values[rows]
 
 
@@ -62,7 +60,7 @@ def group(
 
     # In many dimensions a straight line seldom meets a hill, so some starts are left to chance.
     others = rng.permutation(np.setdiff1d(np.arange(len(points)), leaders))
-    spare = min(allowance, _FILL) - len(starts)
+    spare = min(allowance, _FEWEST_STARTS) - len(starts)
     starts = np.concatenate([starts, others[: max(spare, 0)]])
     return Groups(points, values, labels, starts, skipped, reasons, links, clustering, problem.nfev)
 
@@ -82,7 +80,7 @@ def with_second_looks(
     scan = HookeJeevesSettings(rng.uniform(0.8, 1), 0.01, pattern_moves=False)
     lowest = drain(descend(problem, problem.best_point[None], problem.best_values, scan, 0.92))
     unsettled = int(recheck or not archive.holds(lowest.values[0]))
-    local = _promising(archive, min(int(allowance / _REV), 16), rng)
+    local = _promising(archive, min(allowance // 4, _MOST_SECOND_LOOKS), rng)
 
     added = np.arange(unsettled + len(local))
     links = groups.links
@@ -104,23 +102,18 @@ def _promising(archive: Archive, count: int, rng: np.random.Generator) -> Ints:
     local = np.arange(archive.n_global, len(unit))
     squared = squared_distances(unit[local], unit)
     isolation = np.where(np.arange(len(unit)) < local[:, None], squared, np.inf).min(axis=1)
-    merit = isolation**_ISO * rng.random(len(local)) / np.arange(1, len(local) + 1) ** _RANK
+    merit = isolation * rng.random(len(local)) / np.arange(1, len(local) + 1)
     return local[np.argsort(-merit)[:count]]
 
 
 def first_steps(
     problem: Problem, groups: Groups, archive: Archive, rng: np.random.Generator
 ) -> Floats:
-    """Half of the way to the nearest neighbour; for a second look, a step of any size."""
+    """Half of the way to the nearest neighbour; for a second look, a long step of random size."""
     others = np.concatenate([problem.to_unit(groups.points), archive.unit])
     steps = np.full(len(groups.starts), _LONGEST_STEP)
+    again = groups.second_looks
     if len(others) > 1 and len(steps):
-        steps = nearest(others[groups.starts], others, 2)[0][:, 1] * _STEP
-    steps[len(steps) - groups.second_looks :] = 10 ** rng.uniform(_LO, _HI, groups.second_looks)
-    return np.clip(steps, 1e-3, _LONGEST_STEP)
-
-
-_RANK = 0.5
-_ISO = 1
-_LO = -3
-_HI = -1
+        steps = nearest(others[groups.starts], others, 2)[0][:, 1] / 2
+    steps[len(steps) - again :] = _LONGEST_STEP / 20 ** rng.random(again)
+    return np.clip(steps, _SHORTEST_STEP, _LONGEST_STEP)

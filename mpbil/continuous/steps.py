@@ -55,10 +55,14 @@ class HarmonyStart:
 
 @dataclass(frozen=True)
 class HarmonyLog:
-    """Every point of one Harmony Search, so that no step needs its own copy of the memory."""
+    """One Harmony Search: a row for each member of the first memory, then for each improvisation.
+
+    Steps read their facts from here, so none needs its own copy of the memory. A row never changes
+    once its step is out.
+    """
 
     size: int
-    points: Floats  # the first memory, then each candidate; a row is written once
+    points: Floats
     values: Floats
     slots: Ints  # the slot that each row took, or -1
 
@@ -70,29 +74,72 @@ class HarmonyLog:
 
 
 @dataclass(frozen=True)
+class Choices:
+    """How each row of a `HarmonyLog` was made and judged."""
+
+    origins: Ints
+    donors: Ints
+    nudges: Floats
+    to_beat: Floats
+
+
+@dataclass(frozen=True, slots=True)
 class Improvisation:
     """A batch of candidates, built from the memory as it was before the batch."""
 
-    count: int  # improvisations so far in this round, these included
-    candidates: Floats  # (batch, dims): donor's coordinate + nudge, clipped to the box
-    candidate_values: Floats  # (batch,)
-    origins: Ints  # (batch, dims) of Origin
-    donors: Ints  # (batch, dims): a memory slot, a row of RoundEnd.archive, or -1 for random
-    nudges: Floats  # (batch, dims), 0 where there was none
-    replaced: Ints  # (batch,): the slot taken, or -1 if rejected
-    to_beat: Floats  # (batch,): the worst value in the memory at the candidate's turn
-    nfev: int
     log: HarmonyLog
+    choices: Choices
+    rows: slice
+    nfev: int
+
+    @property
+    def count(self) -> int:
+        """Improvisations so far in this round, these included."""
+        return int(self.rows.stop) - self.log.size
+
+    @property
+    def candidates(self) -> Floats:
+        """(batch, dims): the donor's coordinate plus the nudge, clipped to the box."""
+        return self.log.points[self.rows]
+
+    @property
+    def candidate_values(self) -> Floats:
+        return self.log.values[self.rows]
+
+    @property
+    def origins(self) -> Ints:
+        """(batch, dims) of `Origin`."""
+        return self.choices.origins[self.rows]
+
+    @property
+    def donors(self) -> Ints:
+        """(batch, dims): a memory slot, a row of `RoundEnd.archive`, or -1 for random."""
+        return self.choices.donors[self.rows]
+
+    @property
+    def nudges(self) -> Floats:
+        """(batch, dims), 0 where there was none."""
+        return self.choices.nudges[self.rows]
+
+    @property
+    def replaced(self) -> Ints:
+        """The slot that each candidate took, or -1 if it was rejected."""
+        return self.log.slots[self.rows]
+
+    @property
+    def to_beat(self) -> Floats:
+        """The worst value in the memory at each candidate's turn."""
+        return self.choices.to_beat[self.rows]
 
     @property
     def memory(self) -> Floats:
         """The memory after this step, (size, dims)."""
-        return self.log.points[self.log.members(self.log.size + self.count)]
+        return self.log.points[self.log.members(self.rows.stop)]
 
     @property
     def values(self) -> Floats:
         """The values of `memory`."""
-        return self.log.values[self.log.members(self.log.size + self.count)]
+        return self.log.values[self.log.members(self.rows.stop)]
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,12 @@ from mpbil.core import Bits, Floats
 _STRAIGHT_EVERY = 6  # iterations; probing along the box's own axes frees a variable from a bound
 _LONGEST_LEAP = 3  # arms
 _LEAP_SLACK = 2  # a leap may land this many ripples above the base, and so cross small hills
-_SUCCESS_SHARE = 0.2  # the cross grows when more of its arms than this find a better point
-_SHRINK = 0.85  # at least, after an iteration that did not improve the base
-_CLOSE = 4  # the cross need be no larger than this many times the way to the farthest vertex
-_GROW = 2  # times the first size at most, which keeps a search near its start
+_LARGEST = 2  # times the first size, which keeps a search near its start
+_TRUST = 10  # curvatures that differ by a larger factor count as differing by this one
+_LEARNING = 0.4  # 0.5 would make the arms equally curved at once
+# The cross grows if more than this share of its arms find a better point, and it shrinks at least
+# this much when the base stays. A careful search shrinks slowly: that suits cusps and rough ground.
+_BRISK, _CAREFUL = (0.2, 0.85), (0.1, 0.95)
 
 
 def descend_turning(
@@ -30,6 +32,7 @@ def descend_turning(
     starts: Floats,
     values: Floats,
     first_sizes: Floats,
+    careful: Bits,
     referee: Referee,
     rng: np.random.Generator,
 ) -> Generator[Step, None, Ends]:
@@ -58,9 +61,8 @@ def descend_turning(
         if not straight:
             shapes[ids] = np.where(free, shape * _stretch(curvatures)[:, :, None], shape)
             ripples[ids] = _ripple(curvatures)
-            growth = np.minimum(
-                _growth(found, lowest, better), _GROW * first_sizes[ids] / sizes[ids]
-            )
+            room = _LARGEST * first_sizes[ids] / sizes[ids]
+            growth = np.minimum(_growth(found, lowest, better, careful[ids]), room)
         sizes[ids] *= growth
 
         done, dropped = referee.judge(
@@ -112,20 +114,23 @@ def _parabolas(found: Exploration) -> tuple[Floats, Floats]:
     return np.where((curvatures > 0) & (curvatures < np.inf), lowest, found.offsets), curvatures
 
 
-def _growth(found: Exploration, lowest: Floats, better: Bits) -> Floats:
-    growth = np.exp((found.kept >= 0).mean(axis=1) - _SUCCESS_SHARE)
-    growth = np.where(better, growth, np.minimum(growth, _SHRINK))
-    # When every parabola is lowest near the centre, the cross can close in at once.
-    closing = np.maximum(_CLOSE * np.abs(lowest).max(axis=1), 0.1)
-    return np.where(found.walled, growth, np.minimum(growth, closing))
+def _growth(found: Exploration, lowest: Floats, better: Bits, careful: Bits) -> Floats:
+    """The factor for the size of each cross."""
+    enough, shrink = np.where(careful[:, None], _CAREFUL, _BRISK).T
+    growth = np.exp((found.kept >= 0).mean(axis=1) - enough)
+    growth = np.where(better, growth, np.minimum(growth, shrink))
+    # When every parabola is lowest near the centre, the cross can close in at once. Less so in
+    # many dimensions, where a cusp looks the same.
+    closing = np.maximum(4 * np.abs(lowest).max(axis=1), 0.1 ** min(1, 3 / lowest.shape[1]))
+    return np.where(found.walled | careful, growth, np.minimum(growth, closing))
 
 
 @np.errstate(all="ignore")
 def _stretch(curvatures: Floats) -> Floats:
     """Factors, with product 1, that shorten the sharply curved arms and lengthen the flat ones."""
     shares = np.where(curvatures < np.inf, curvatures / curvatures.max(axis=1, keepdims=True), 1)
-    logs = np.log(np.fmin(np.fmax(shares, 1 / 3), 1))
-    factors: Floats = np.exp((logs.mean(axis=1, keepdims=True) - logs) / 4)
+    logs = np.log(np.fmin(np.fmax(shares, 1 / _TRUST), 1))
+    factors: Floats = np.exp((logs.mean(axis=1, keepdims=True) - logs) * _LEARNING)
     return factors
 
 

@@ -140,9 +140,10 @@ def main() -> None:
     arguments = parser.parse_args()
     with serving() as server:
         tally = asyncio.run(lecture(server, arguments))
+        cpu = sum(psutil.Process(server.pid).cpu_times()[:2]) / len(tally.seconds)
     median, p95, worst = np.percentile(tally.seconds, [50, 95, 100])
     print(f"{len(tally.seconds)} reruns, {len(tally.errors)} errors", *tally.errors[:5], sep="\n")
-    print(f"seconds: median {median:.2f}, 95% {p95:.2f}, worst {worst:.2f}")
+    print(f"seconds: median {median:.2f}, 95% {p95:.2f}, worst {worst:.2f}; CPU {cpu:.3f} each")
     fifths = np.array_split(tally.megabytes, 5)
     print("peak MB in each fifth of the time:", *(f"{part.max():.0f}" for part in fifths))
 

@@ -1,6 +1,7 @@
 """All that the player shows for one link: frames, the lesson's words, and a pinned run's facts."""
 
 import hashlib
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -9,9 +10,25 @@ from viz.links import Link, write_link
 from viz.player import frames
 from viz.runs.cache import shared
 from viz.runs.options import resolved
+from viz.scenes.model import Scene
 from viz.settings import KNOBS, Settings
 from viz.stages import STAGES
 from viz.text import Text
+
+
+@dataclass
+class _Run:
+    """Names a scene, and builds it only if the cache cannot answer."""
+
+    page: str
+    settings: Settings
+    built: Scene | None = field(default=None, repr=False)
+
+    @property
+    def scene(self) -> Scene:
+        # Not `cached_property`: on Python 3.11 one visitor's long run would lock it for all.
+        self.built = self.built or STAGES[self.page].scene(self.settings)
+        return self.built
 
 
 class _Outline(NamedTuple):
@@ -26,7 +43,8 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> dic
     stage = STAGES[page]
     settings = stage.relevant(link.settings)
     pin = link.pin and stage.relevant(link.pin)
-    name, steps, length, facts = _outline(page, settings)
+    run, pinned = _Run(page, settings), _Run(page, pin) if pin else None
+    name, steps, length, facts = _outline(run)
     first = 0 if offline else min(link.step, steps - 1) // length * length
     window = range(first, steps if offline else min(first + length, steps))
     scenario = active_scenario(page, link)
@@ -34,7 +52,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> dic
     return {
         "page": page,
         "cursor": stage.cursor(settings),
-        "scene": _window(page, settings, pin, window, text.lang),
+        "scene": _window(run, pinned, window, text.lang),
         "query": urlencode(write_link(link)),
         "title": _title(page, scenario, link.lecture, text),
         "idea": say(scenario.note, text.lang) if scenario else text(f"{name}.idea"),
@@ -60,20 +78,19 @@ def active_scenario(page: str, link: Link) -> Scenario | None:
 
 
 def outcome(page: str, settings: Settings) -> dict[str, Any]:
-    return _outline(page, STAGES[page].relevant(settings)).facts
+    return _outline(_Run(page, STAGES[page].relevant(settings))).facts
 
 
 @shared
-def _outline(page: str, settings: Settings) -> _Outline:
-    scene = STAGES[page].scene(settings)
+def _outline(run: _Run) -> _Outline:
+    scene = run.scene
     return _Outline(scene.name, len(scene.cues), frames.window_length(scene), dict(scene.facts))
 
 
 @shared
-def _window(page: str, settings: Settings, pin: Settings | None, steps: range, lang: str) -> str:
-    build = STAGES[page].scene
-    run = hashlib.sha256(repr((page, settings, pin, lang)).encode()).hexdigest()[:16]
-    return frames.window(build(settings), steps, Text(lang), run, build(pin).curve if pin else None)
+def _window(run: _Run, pin: _Run | None, steps: range, lang: str) -> str:
+    name = hashlib.sha256(repr((run, pin, lang)).encode()).hexdigest()[:16]
+    return frames.window(run.scene, steps, Text(lang), name, pin.scene.curve if pin else None)
 
 
 def _title(page: str, scenario: Scenario | None, lecture: bool, text: Text) -> str:
@@ -93,7 +110,7 @@ def _question(question: Question, facts: dict[str, Any], text: Text) -> dict[str
         "question": say(question.ask, text.lang),
         "options": [say(option, text.lang) for option in question.options],
         "right": question.right(facts),
-        "why": text.vformat(say(question.reveal, text.lang), (), facts),
+        "why": text.fill(say(question.reveal, text.lang), facts),
     }
 
 

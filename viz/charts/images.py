@@ -34,6 +34,8 @@ HEIGHT = _ramp(GREY, GREY, np.linspace(0.01, 0.6, LEVELS))
 
 def at_screen_size(values: NDArray[Any]) -> NDArray[Any]:
     rows, columns = values.shape
+    if rows <= SCREEN_ROWS and columns <= SCREEN_COLUMNS:
+        return values
     return values[spaced(rows, SCREEN_ROWS)][:, spaced(columns, SCREEN_COLUMNS)]
 
 
@@ -44,7 +46,7 @@ def spaced(length: int, most: int) -> NDArray[np.intp]:
 
 def heat_image(values: NDArray[Any], palette: bytes, xspan: Span, yspan: Span) -> Columns:
     """Values from 0 to 1, NaN for blank, stretched over two spans with the first row on top."""
-    levels = np.nan_to_num(np.rint(values * np.float32(LEVELS - 1)), nan=LEVELS).astype(np.uint8)
+    levels = np.fmin(np.rint(values * np.float32(LEVELS - 1)), LEVELS).astype(np.uint8)
     image = Image.fromarray(levels)
     image.putpalette(palette, "RGBA")
     png = io.BytesIO()

@@ -1,7 +1,6 @@
 """A panel as an Altair chart over named data, so that the browser only swaps rows."""
 
 import json
-import string
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +8,7 @@ import altair as alt
 
 from viz.charts.palette import GREY, GROUP_COLORS, GROUP_SHAPES, INK, PAPER, RED
 from viz.charts.panel import Axis, Key, Layer, Panel
-from viz.text import Text
+from viz.text import Text, parts_of
 
 _GLYPHS = {
     "circle": "●",
@@ -202,7 +201,7 @@ def _cycle(choices: tuple[str, ...]) -> str:
 def _sentence(template: str) -> str:
     """A text with placeholders as a Vega expression over the row."""
     parts = []
-    for literal, column, number_format, _ in string.Formatter().parse(template):
+    for literal, column, number_format, _ in parts_of(template):
         parts.append(json.dumps(literal))
         if column:
             parts.append(f"format(datum.{column}, '{number_format or '.4~g'}')")

@@ -1,10 +1,11 @@
 """A scene in one language as the JSON that the player reads, a window of frames at a time."""
 
-import json
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import orjson
 
 from viz.charts.curves import with_pinned
 from viz.charts.images import spaced
@@ -16,6 +17,7 @@ from viz.text import Phrase, Text
 WINDOW_BYTES = 700_000
 WINDOW_FRAMES = 700
 OPENING_STOPS, EVENT_STOPS = 6, 4  # of a lecture's walk through a scene
+_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATACLASS
 
 
 class _Pool:
@@ -30,7 +32,7 @@ class _Pool:
         return {layer: self._add(columns) for layer, columns in marks.items()}
 
     def _add(self, columns: Columns) -> int:
-        encoded = _encode(columns, self.text)
+        encoded = _encode({name: _rounded(part) for name, part in columns.items()}, self.text)
         if encoded not in self.index:
             self.index[encoded] = len(self.index)
             self.size += len(encoded)
@@ -103,25 +105,21 @@ def _frame(scene: Scene, frame: Frame, action: str, pool: _Pool, text: Text) -> 
 
 
 def _words(scene: Scene, frame: Frame, part: str, text: Text) -> str:
-    return text(f"{scene.name}.steps.{frame.kind}.{part}", **frame.facts)
+    return text.fill(text.entries[f"{scene.name}.steps.{frame.kind}.{part}"], frame.facts)
 
 
 def _encode(value: Mapping[str, Any], text: Text) -> str:
+    """NaN and infinity become null, which Vega skips."""
+
     def plain(part: Any) -> Any:
-        return text.format_field(part, "") if isinstance(part, Phrase) else _rounded(part)
+        return text.format_field(part, "") if isinstance(part, Phrase) else part.tolist()
 
-    encoded = json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=plain)
-    if "NaN" in encoded or "Infinity" in encoded:  # JSON has neither; Vega skips a null.
-        return json.dumps(json.loads(encoded, parse_constant=lambda _: None), ensure_ascii=False)
-    return encoded
+    return orjson.dumps(value, plain, _OPTIONS).decode()
 
 
-def _rounded(array: np.ndarray[Any, Any]) -> Any:
-    """Lists of numbers, with no more digits than the spread of each array can show."""
-    if array.dtype.kind != "f" or array.ndim == 0:
-        return array.tolist()
-    finite = array[np.isfinite(array)]
-    spread = np.ptp(finite / 2) if finite.size else 0
-    if not 1e-290 < spread < 1e290:
-        return array.tolist()
-    return np.round(array.astype(float), 4 - int(np.floor(np.log10(spread)))).tolist()
+def _rounded(column: Any) -> Any:
+    """A long array of floats with no more digits than its spread can show."""
+    if not isinstance(column, np.ndarray) or column.dtype.kind != "f" or column.size < 24:
+        return column
+    spread = float(column.max()) - float(column.min())
+    return column.round(4 - int(math.log10(spread))) if 1e-290 < spread < 1e290 else column

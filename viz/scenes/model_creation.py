@@ -1,6 +1,6 @@
 """Admit only strings unlike the founders: each candidate against the Fc line."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,7 @@ class _Story:
         self.capped = bool(passed_over.any()) or self.adaptive
         self.considered = int(self.founders[-1]) + 1 if self.capped else len(passed_over)
         self.counts = _models_by_factor(settings.only("seed", "targets", "multi", "wave"))
+        self._beside = lru_cache(1)(self._draw_beside)
         self.facts: dict[str, Any] = {
             **run_facts(run, settings),
             "factor": self.factor,
@@ -167,6 +168,10 @@ class _Story:
         return Frame(kind, 7, self.facts, self._counters(self.considered, count), marks)
 
     def _judging(self, row: int, count: int) -> dict[str, Any]:
+        """A discarded candidate's two frames show the same, so the last one is remembered."""
+        return {panel: dict(layers) for panel, layers in self._beside(row, count).items()}
+
+    def _draw_beside(self, row: int, count: int) -> dict[str, Any]:
         """The candidate beside the first `count` founders, with bars for those it must pass."""
         population, founders = self.creation.population, self.founders[:count]
         percents = similarity(population[founders], population[row])

@@ -1,6 +1,6 @@
 """The vector is the memory: sample, evaluate, select, update and mutate, a press for each."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,8 @@ class _Story:
         # A position that the first winners pull the same way, so that its p can be followed.
         self.focus = np.abs(self.steps[:3][-1].p_learned - 0.5).argmax()
         self.floor = max(0, int(min(step.fitness.min() for step in self.steps)) - 2)
+        samples = {step.generation: step.samples for step in self.steps}
+        self._samples = lru_cache(1)(lambda generation: rows.strings(samples[generation]))
         self.facts: dict[str, Any] = {
             "found": len(last.found),
             "best": int(last.fun),
@@ -140,7 +142,7 @@ class _Story:
         }
         p = {"update": step.p_learned, "mutate": step.p_mutated}.get(phase, step.p_before)
         marks = self._vector(p, bit)
-        marks["samples"] = rows.strings(step.samples)
+        marks["samples"] = dict(self._samples(step.generation))
         if done >= 1:
             marks["scores"] = {"bars": rows.row_bars(step.fitness, start=self.floor)}
             marks["progress"] = head(step.generation, step.fun)

@@ -6,7 +6,7 @@ import string
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +46,12 @@ def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
             yield prefix + key, value
 
 
-class Text(string.Formatter):
+@lru_cache(maxsize=4096)
+def parts_of(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(string.Formatter().parse(template))
+
+
+class Text:
     """Words keys in one language, with its decimal sign.
 
     `{n:~model|models}` picks the singular or the plural, and a tuple is written as a point.
@@ -57,7 +62,13 @@ class Text(string.Formatter):
         self.entries = catalogue(lang)
 
     def __call__(self, key: str, /, **facts: Any) -> str:
-        return self.vformat(self.entries[key], (), facts)
+        return self.fill(self.entries[key], facts)
+
+    def fill(self, template: str, facts: Mapping[str, Any]) -> str:
+        return "".join(
+            literal + self.format_field(facts[name], spec or "") if name else literal
+            for literal, name, spec, _ in parts_of(template)
+        )
 
     def table(self, name: str) -> dict[str, str]:
         """The entries directly under `name`, by their last word."""
@@ -70,7 +81,7 @@ class Text(string.Formatter):
         if format_spec.startswith("~"):
             return format_spec[1:].split("|")[int(value != 1)]
         if isinstance(value, Phrase):
-            return self(value.key, **value.facts)
+            return self.fill(self.entries[value.key], value.facts)
         if isinstance(value, tuple | list):
             separator = "; " if self.lang == "pt" else ", "
             parts = [self.format_field(part, format_spec) for part in value[:6]]
@@ -87,7 +98,7 @@ class Text(string.Formatter):
         template = self.entries.get(f"errors.{error.code}", error.template)
         template = _ARGUMENT.sub(lambda found: self._as_knob(found[0]), template)
         named = {"name": self._as_knob(str(error.facts.get("name")))}
-        return self.vformat(template, (), {**error.facts, **named})
+        return self.fill(template, {**error.facts, **named})
 
     def _as_knob(self, argument: str) -> str:
         """The engine names its arguments; a visitor knows them by their labels."""

@@ -8,7 +8,6 @@
 Seeds start at 1000. The defaults were chosen on seeds below 200.
 """
 
-import argparse
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import product
@@ -16,14 +15,11 @@ from itertools import product
 import numpy as np
 
 from benchmarks.binary_problems import PROBLEMS
+from benchmarks.tables import print_chosen, row
 from mpbil import binary
 from mpbil.core import Result
 
 FIRST_SEED = 1000
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def thousands(evaluations: Iterable[int]) -> str:
@@ -135,7 +131,4 @@ def functions() -> None:
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (grid, cost, presets, functions)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=tables)
-    tables[parser.parse_args().table]()
+    print_chosen(__doc__, grid, cost, presets, functions)

@@ -1,11 +1,12 @@
 """Peak ratio on the CEC 2013 niching benchmark, at accuracy 1e-4.
 
-python -m benchmarks.continuous_cec adaptive --seeds 100 101 102
+python -m benchmarks.continuous_cec adaptive --seeds 1000 1001 1002
 python -m benchmarks.continuous_cec adaptive --last 10 --budget-share 0.5
 """
 
 import argparse
 import time
+from typing import Any
 
 import ioh
 import numpy as np
@@ -34,7 +35,7 @@ def count_peaks(points: Floats, gaps: Floats, radius: float) -> int:
 
 def peak_ratio(number: int, method: Method, budget: int, seed: int) -> tuple[float, int]:
     """The share of the global optima found, and the number of answers that are not counted."""
-    cec = ioh.get_problem(1100 + number, 1, DIMS[number - 1], ioh.ProblemClass.CEC2013)
+    cec: Any = ioh.get_problem(1100 + number, 1, DIMS[number - 1], ioh.ProblemClass.CEC2013)
     bounds = BOXES.get(number, list(zip(cec.bounds.lb, cec.bounds.ub, strict=True)))
     problem = Counted(lambda points: -np.array(cec(points.T.tolist())), bounds)
     answers = method(problem, budget, seed)
@@ -46,7 +47,7 @@ def peak_ratio(number: int, method: Method, budget: int, seed: int) -> tuple[flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("method", choices=METHODS)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[100])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1000])
     parser.add_argument("--last", type=int, default=20, choices=range(1, 21), metavar="1-20")
     parser.add_argument("--budget-share", type=float, default=1)
     options = parser.parse_args()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.optimize import minimize, shgo
+from scipy.optimize import Bounds, minimize, shgo
 
 from mpbil.continuous import find_minima
 from mpbil.core import Floats
@@ -61,7 +61,8 @@ def multistart(problem: Counted, budget: int, seed: int) -> Floats:
 def simplicial(problem: Counted, budget: int, seed: int, samples: int | None = None) -> Floats:
     """shgo on a Sobol sample. It takes no seed, and it stops far short of any budget here."""
     samples = samples or SHGO_SAMPLES[len(problem.bounds)]
-    return np.asarray(shgo(problem.one, problem.bounds, n=samples, sampling_method="sobol").xl)
+    box = Bounds(*np.transpose(problem.bounds))
+    return np.asarray(shgo(problem.one, box, n=samples, sampling_method="sobol").xl)
 
 
 METHODS: dict[str, Method] = {

@@ -33,9 +33,8 @@ def run(args: argparse.Namespace) -> int:
     formula = parse_formula(args.formula.strip())
     bounds = parse_bounds(" ".join(args.bounds), formula.dims)
     sign = -1 if args.maximise else 1
-    result = find_minima(
-        lambda x: sign * formula(x), bounds, vectorized=True, **search.search_keywords(args)
-    )
+    keywords = search.search_keywords(args, MINIMA_PRESETS[args.preset])
+    result = find_minima(lambda x: sign * formula(x), bounds, vectorized=True, **keywords)
     if formula.has_plain_log:
         print("mpbil: log is the natural logarithm; write log10 for base 10.", file=sys.stderr)
     optima = {"global": _rows(result.xl, sign * result.funl)}

@@ -1,7 +1,6 @@
 """`mpbil reproduce`: run an experiment, and write its rows, tables and figures."""
 
 import argparse
-import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,7 +11,7 @@ from tqdm import tqdm
 
 from mpbil.binary import LAYOUTS
 from mpbil.commands.app import app_folder
-from mpbil.commands.search import number
+from mpbil.commands.search import add_set_option, number
 from mpbil.continuous import FUNCTIONS
 from mpbil.errors import InputError, check_whole
 from mpbil.experiments import METHODS, Row, Trial, grid, paper_runs, run_experiment, subsets
@@ -32,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--subset", choices=("quick", "full", "shipped"), help="default: quick")
     add("--methods", nargs="+", choices=METHODS, metavar="M", help=f"of {', '.join(METHODS)}")
     add("--layout", choices=LAYOUTS, help="of the targets; default: spread")
-    add("--set", nargs="+", type=_assignment, metavar="NAME=VALUE", help="override the presets")
+    add_set_option(add)
     add("--runs", type=int, metavar="N", help="in full: 3 a cell (the thesis: 50), 30 a function")
     add("--seed", type=int, metavar="N", help="of the first run; default: 0")
 
@@ -108,14 +107,6 @@ def _trials(args: argparse.Namespace) -> list[Trial]:
 
 def _given(args: argparse.Namespace, keywords: dict[str, str]) -> dict[str, Any]:
     return {keywords[name]: vars(args)[name] for name in keywords if vars(args)[name] is not None}
-
-
-def _assignment(written: str) -> tuple[str, Any]:
-    name, _, value = written.partition("=")
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value  # a word, such as roulette
 
 
 @contextmanager

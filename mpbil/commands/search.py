@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from mpbil.core import Result
-from mpbil.errors import check_whole
+from mpbil.errors import check_choice, check_whole
 
 NOT_FOUND = 1  # the exit status of a search that ran but fell short
 
@@ -19,6 +19,7 @@ def add_search_options(
 ) -> None:
     default = inspect.signature(solver).parameters["preset"].default
     parser.add_argument("--preset", choices=presets, default=default, help=f"default: {default}")
+    add_set_option(parser.add_argument)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     parser.add_argument("--maxfev", type=number, metavar="N", help="most evaluations, such as 1e5")
     parser.add_argument(
@@ -26,18 +27,42 @@ def add_search_options(
     )
 
 
+def add_set_option(add: Callable[..., object]) -> None:
+    add(
+        "--set",
+        nargs="+",
+        action="extend",
+        type=_assignment,
+        metavar="NAME=VALUE",
+        help="settings that override the preset",
+    )
+
+
+def _assignment(written: str) -> tuple[str, Any]:
+    name, _, value = written.partition("=")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value  # a word, such as roulette
+
+
 def number(text: str) -> float:
     value = float(text)
     return int(value) if value.is_integer() and abs(value) < 1e18 else value
 
 
-def search_keywords(args: argparse.Namespace) -> dict[str, Any]:
+def search_keywords(args: argparse.Namespace, preset: object) -> dict[str, Any]:
+    """`preset` is the chosen one's settings: only their names can be set."""
+    settings = dict(args.set or ())
+    for name in settings:
+        check_choice("--set", name, vars(preset))
     seed = check_whole("--seed", args.seed, 0, 2**64)
-    return {"preset": args.preset, "maxfev": args.maxfev, "rng": seed}
+    return {"preset": args.preset, "maxfev": args.maxfev, "rng": seed, **settings}
 
 
 def print_json(args: argparse.Namespace, result: Result, facts: Mapping[str, object]) -> None:
-    run = {"preset": args.preset, "seed": args.seed, "maxfev": args.maxfev, "nfev": result.nfev}
+    run = {"preset": args.preset, "settings": dict(args.set or ()), "seed": args.seed}
+    run |= {"maxfev": args.maxfev, "nfev": result.nfev}
     outcome = {"success": result.success, "stop": result.stop, "message": result.message}
     print(json.dumps({**run, **outcome, **facts}, indent=2, allow_nan=False))
 

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from mpbil.binary import multi_pbil
+from mpbil.binary import multi_pbil, multi_pbil_settings
 from mpbil.binary.settings import MULTI_PBIL_PRESETS
 from mpbil.commands import search
 from mpbil.inputs import Limits, bit_strings, parse_targets, read_targets
@@ -24,7 +24,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         targets = read_targets(args.file.removeprefix(" "))
     n_bits = targets.n_bits
-    result = multi_pbil(targets, n_bits, optimum=n_bits, **search.search_keywords(args))
+    keywords = search.search_keywords(args, multi_pbil_settings(n_bits, args.preset))
+    result = multi_pbil(targets, n_bits, optimum=n_bits, **keywords)
     score = targets.score(result.xl)
     complete = score.n_found == len(targets)
     outcomes = list(zip(bit_strings(targets.bits), score.found.tolist(), strict=True))

@@ -1,12 +1,14 @@
 """The adaptive pipeline: scatter, group and polish in rounds, until nothing new turns up."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 import numpy as np
 
 from mpbil.continuous.archive import Archive
 from mpbil.continuous.continuum import shape_of_minima
 from mpbil.continuous.harmony import Round, improvise
+from mpbil.continuous.poles import falls_without_end
 from mpbil.continuous.problem import Problem
 from mpbil.continuous.referee import Referee
 from mpbil.continuous.results import MinimaResult, Shape, summary
@@ -14,10 +16,12 @@ from mpbil.continuous.settings import AdaptiveSettings, HarmonySettings
 from mpbil.continuous.starts import better_half, first_steps, group, with_second_looks
 from mpbil.continuous.steps import Step
 from mpbil.continuous.turning import descend_turning
+from mpbil.core import drain
 
 _PATIENCE = 4
 _FEWEST_SEARCHES = 6
 _FEWEST_DONORS = 4
+_CONFIRMED_COORDINATES = 128  # of the local minima that are polished at the end
 
 
 def adaptive_steps(
@@ -48,21 +52,41 @@ def adaptive_steps(
         ends = yield from descend_turning(problem, *starts, steps, careful, referee, rng)
         archive.add_by_valley(ends)
         improved = archive.beats(best)
+        if improved and falls_without_end(problem, archive.spread):
+            archive = Archive(problem)
+            yield archive.round_end(rounds, ends)
+            return _result(archive, "unbounded", rounds + 1, "points")
         if improved or shape == "points":
             shape = shape_of_minima(problem, archive, settings.tolerance, rng)
-        yield archive.round_end(rounds, ends)
 
         news = improved or (shape == "points" and archive.n_global > known)
         rounds, searches, quiet = rounds + 1, searches + len(steps), 0 if news else quiet + 1
         size = min(2 * size, settings.max_memory_size)
         stop = _reason_to_stop(problem, settings, rounds, quiet, shape)
+        if stop and not problem.has_budget:
+            _confirm_lesser(archive, settings.tolerance, rng)
+        yield archive.round_end(rounds - 1, ends)
 
     # If the lowest point met ended no search, it is still the answer, though not a polished one.
     polished = archive.holds(problem.best_value)
     if not polished:
         archive.add(problem.best_point[None], problem.best_values, np.zeros(1), 0)
-    facts = summary(problem, stop, rounds, *archive.best())
-    facts["success"] &= polished or problem.looks_flat
+    result = _result(archive, stop, rounds, shape)
+    return result if polished or problem.looks_flat else replace(result, success=False)
+
+
+def _confirm_lesser(archive: Archive, tolerance: float, rng: np.random.Generator) -> None:
+    """Finish the lowest searches that were dropped: some had only paused in a narrow valley."""
+    problem = archive.problem
+    points, values = archive.take_lesser(max(2, _CONFIRMED_COORDINATES // problem.dims))
+    steps, careful = np.full(len(points), 1e-3), np.zeros(len(points), dtype=bool)
+    referee = Referee(archive, len(points), tolerance, patient=True)
+    search = descend_turning(problem, points, values, steps, careful, referee, rng)
+    archive.add_by_valley(drain(search))
+
+
+def _result(archive: Archive, stop: str, rounds: int, shape: Shape) -> MinimaResult:
+    facts = summary(archive.problem, stop, rounds, *archive.best())
     xl_local, funl_local = archive.lesser()
     shape = "flat" if facts["stop"] == "flat" else shape
     return MinimaResult(**facts, xl_local=xl_local, funl_local=funl_local, shape=shape)
@@ -88,7 +112,11 @@ def _reason_to_stop(
     pointless = shape != "points" or problem.looks_flat or not problem.found_finite
     may_stop = pointless or settings.patience is not None or not problem.has_budget
     settled = "no_new_minima" if shape == "points" else "continuum"
-    if may_stop and quiet >= (settings.patience or _PATIENCE):
+    # Minima that were slow to turn up hint at smaller basins still, so the wait grows with them.
+    patience = settings.patience or (
+        _PATIENCE if pointless else max(_PATIENCE, 2 * (rounds - quiet))
+    )
+    if may_stop and quiet >= patience:
         return settled
     if not problem.has_budget and rounds > 1 and problem.nfev > 200_000 + 10_000 * problem.dims:
         return settled if quiet else "effort"

@@ -68,8 +68,8 @@ class Archive:
             _, near = nearest(self.problem.to_unit(newcomers), self.unit, 2)
             pairs = np.unique(np.sort(near, axis=1), axis=0)
             ceilings = (self.values + self.doubts)[pairs].max(axis=1)
-            ends = self.points[pairs[:, 0]], self.points[pairs[:, 1]]
-            joined = pairs[same_valley(self.problem, *ends, ceilings, _VALLEY_SAMPLES)]
+            these, those = self.points[pairs.T]
+            joined = pairs[same_valley(self.problem, these, those, ceilings, _VALLEY_SAMPLES)]
             gaps = np.abs(np.diff(self.unit[joined], axis=1)).max(axis=(1, 2))
             gaps[joined[:, 1] >= self.n_global] = 0
             if gaps.max(initial=0) > _FLAT_WIDTH:
@@ -111,7 +111,8 @@ class Archive:
             return np.zeros(len(points), dtype=bool)
         known, levels = self.best()
         squared = squared_distances(self.problem.to_unit(points), self.problem.to_unit(known))
-        return (squared.min(axis=1) < radius**2) & (values > levels[squared.argmin(axis=1)])
+        near: Bits = squared.min(axis=1) < radius**2
+        return near & (values > levels[squared.argmin(axis=1)])
 
     def beats(self, value: float) -> bool:
         """Whether the best minimum is clearly lower than `value`."""
@@ -126,6 +127,15 @@ class Archive:
 
     def lesser(self) -> tuple[Floats, Floats]:
         return self.points[self.n_global :], self.values[self.n_global :]
+
+    def take_lesser(self, count: int) -> tuple[Floats, Floats]:
+        """Remove the lowest local minima, and return them."""
+        rows = np.arange(len(self.points))[self.n_global :][:count]
+        taken = self.points[rows], self.values[rows]
+        self.points, self.values, self.doubts = (
+            np.delete(column, rows, axis=0) for column in (self.points, self.values, self.doubts)
+        )
+        return taken
 
     def round_end(self, number: int, ends: Ends) -> RoundEnd:
         minima = *self.best(), *self.lesser()

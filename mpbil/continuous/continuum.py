@@ -15,6 +15,7 @@ _BISECTIONS = 7
 _FINEST = 1e-5
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def shape_of_minima(
     problem: Problem, archive: Archive, tolerance: float, rng: np.random.Generator
 ) -> Shape:
@@ -47,4 +48,5 @@ def _closest_pair(archive: Archive) -> Floats | None:
         return None
     unit = archive.unit[: archive.n_global]
     gaps, near = nearest(unit, unit, 2)
-    return archive.points[near[gaps[:, 1].argmin()]]
+    pair: Floats = archive.points[near[gaps[:, 1].argmin()]]
+    return pair

@@ -52,14 +52,15 @@ def _solve_piece(matrix: Matrix, count: int) -> tuple[Floats, Floats]:
         return linalg.eigh(matrix.toarray(), subset_by_index=(0, min(count, size) - 1))
     options: dict[str, Any] = {"v0": _irregular(size, 0), "tol": 1e-6}
     # A thick graph, as in many dimensions, is dear to factorise, but Lanczos converges on it fast.
-    hops = dijkstra(abs(matrix), indices=0, unweighted=True).astype(np.intp)
+    hops = dijkstra(abs(matrix), indices=[0], unweighted=True)[0].astype(np.intp)
     if np.bincount(hops).max() > 10 * size**0.5:
         flipped, vectors = eigsh(sparse.eye_array(size) - matrix, count, which="LA", **options)
         return 1 - flipped, vectors
     shifted = (matrix + _SHIFT * sparse.eye_array(size)).tocsc()
     factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     inverse: Any = LinearOperator(shape=matrix.shape, matvec=factors.solve, dtype=float)
-    return eigsh(matrix, count, sigma=-_SHIFT, OPinv=inverse, **options)
+    values, vectors = eigsh(matrix, count, sigma=-_SHIFT, OPinv=inverse, **options)
+    return values, vectors
 
 
 def fix_basis(values: Floats, vectors: Matrix, guides: Floats, count: int) -> Floats:

@@ -135,18 +135,19 @@ def build_graph(points: Floats, sigma: float | None) -> Graph:
     everyone = np.arange(len(points))
     if sigma is None:
         # Repeats would be each other's only neighbours, so they make one node.
-        _, nodes, node_of = np.unique(points, axis=0, return_index=True, return_inverse=True)
-        nodes, node_of = np.sort(nodes), nodes.argsort().argsort()[node_of]
+        _, firsts, copy_of = np.unique(points, axis=0, return_index=True, return_inverse=True)
+        nodes = np.sort(firsts)
+        node_of = firsts.argsort().argsort()[copy_of]
         return Graph(nodes, node_of, *_neighbour_weights(points[nodes], None))
     if len(points) <= _FULL_GRAPH:
         return Graph(everyone, everyone, similarity(points, sigma), sigma)
     if (cover := _cover(points, sigma / 2)) is None:
         return Graph(everyone, everyone, *_neighbour_weights(points, sigma))
     # Points much nearer than σ look alike to the kernel. A link sums those of the merged points.
-    nodes, node_of = cover
-    sizes = np.bincount(node_of)
-    weights = similarity(points[nodes], sigma) * sizes[:, None] * sizes
-    return Graph(nodes, node_of, weights + np.diag(sizes * (sizes - 1)), sigma)
+    centres, centre_of = cover
+    sizes = np.bincount(centre_of)
+    weights = similarity(points[centres], sigma) * sizes[:, None] * sizes
+    return Graph(centres, centre_of, weights + np.diag(sizes * (sizes - 1)), sigma)
 
 
 def _cover(points: Floats, radius: float) -> tuple[Ints, Ints] | None:
@@ -185,6 +186,6 @@ def _neighbour_weights(points: Floats, sigma: float | None) -> tuple[Matrix, flo
         weights = gaussian(distances**2, sigma**2)
         weights[weights < _FAINT] = 0
     rows = np.arange(0, weights.size + 1, neighbours)
-    one_way = sparse.csr_array((weights.ravel(), indices.ravel(), rows), shape=(size, size))
+    one_way: Matrix = sparse.csr_array((weights.ravel(), indices.ravel(), rows), shape=(size, size))
     # A link that only one end chose counts for little: stray points make such links across gaps.
     return 0.9 * one_way.minimum(one_way.T) + 0.1 * one_way.maximum(one_way.T), sigma

@@ -15,9 +15,12 @@ _NOISE = 1e-11  # of the spread of f; allows for rounding inside the user's func
 class Referee:
     """Watches one batch of searches, and notes how exact each one's value is when it ends."""
 
-    def __init__(self, archive: Archive, count: int, tolerance: float) -> None:
+    def __init__(
+        self, archive: Archive, count: int, tolerance: float, *, patient: bool = False
+    ) -> None:
         self.archive = archive
         self.tolerance = tolerance
+        self.patient = patient  # it lets a hopeless search run to its end
         self.doubts = np.full(count, np.inf)
         self._finest = np.zeros(count)  # the last relief that was not zero
         self._settled = np.zeros(count)  # the relief when the cross first became small
@@ -44,7 +47,7 @@ class Referee:
         level = (relief <= np.abs(values) * 1e-15) & ~found.walled
         done = (level & straight) | (sizes <= self.tolerance)
         reach = np.maximum(_HOPELESS * finest, _NEAR * spread)
-        hopeless = small & (values - reach > problem.best_value)
+        hopeless = small & (values - reach > problem.best_value) & (not self.patient)
         repeat = self.archive.leads_to_known(bases, values, _SETTLED)
 
         ended = (done | hopeless) & ~repeat

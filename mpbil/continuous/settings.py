@@ -64,7 +64,7 @@ class AdaptiveSettings:
     archive_share: float = 0.25  # of the improvisations mix the coordinates of known minima
     grouping: str = "hill_valley"
     tolerance: float = 1e-13
-    patience: int | None = None  # rounds with no new global minimum; None: 4, or all of maxfev
+    patience: int | None = None  # rounds with no new global minimum; None: it decides
 
 
 MINIMA_PRESETS: Mapping[str, AdaptiveSettings | PaperSettings] = {

@@ -146,5 +146,5 @@ def _axis_scales(points: Floats) -> Floats:
     spreads = points.std(axis=0)
     varied = spreads > 1e-12 * np.abs(points).max(axis=0)
     if varied.any() and spreads.max() > _OTHER_UNITS * spreads[varied].min():
-        return np.where(varied, spreads, np.maximum(np.abs(points).max(axis=0), 1))
+        return np.asarray(np.where(varied, spreads, np.maximum(np.abs(points).max(axis=0), 1)))
     return np.ones(len(spreads))

@@ -116,4 +116,5 @@ def first_steps(
     if len(others) > 1 and len(steps):
         steps = nearest(others[groups.starts], others, 2)[0][:, 1] / 2
     steps[len(steps) - again :] = _LONGEST_STEP / 20 ** rng.random(again)
-    return np.clip(steps, _SHORTEST_STEP, _LONGEST_STEP)
+    clipped: Floats = steps.clip(_SHORTEST_STEP, _LONGEST_STEP)
+    return clipped

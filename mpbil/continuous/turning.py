@@ -61,7 +61,10 @@ def descend_turning(
         if not straight:
             shapes[ids] = np.where(free, shape * _stretch(curvatures)[:, :, None], shape)
             ripples[ids] = _ripple(curvatures)
-            room = _LARGEST * first_sizes[ids] / sizes[ids]
+            # With some variables held by bounds, the learnt shape can shrink along all the others.
+            reach = (extents * free[:, 0]).max(axis=1)
+            reach[(reach == 0) | (reach > 1)] = 1
+            room = _LARGEST * first_sizes[ids] / (sizes[ids] * reach)
             growth = np.minimum(_growth(found, lowest, better, careful[ids]), room)
         sizes[ids] *= growth
 
@@ -122,7 +125,8 @@ def _growth(found: Exploration, lowest: Floats, better: Bits, careful: Bits) -> 
     # When every parabola is lowest near the centre, the cross can close in at once. Less so in
     # many dimensions, where a cusp looks the same.
     closing = np.maximum(4 * np.abs(lowest).max(axis=1), 0.1 ** min(1, 3 / lowest.shape[1]))
-    return np.where(found.walled | careful, growth, np.minimum(growth, closing))
+    factors: Floats = np.where(found.walled | careful, growth, np.minimum(growth, closing))
+    return factors
 
 
 @np.errstate(all="ignore")

@@ -80,7 +80,8 @@ class Screen:
     def rows(self, panel, layer):
         return self.player.evaluate(
             """(root, [panel, layer]) => root.player.picture.views
-                .find((shown) => shown.panel.name === panel).view.data(layer).map((row) => ({...row}))""",
+                .find((shown) => shown.panel.name === panel)
+                .view.data(layer).map((row) => ({...row}))""",
             [panel, layer],
         )
 
@@ -88,7 +89,8 @@ class Screen:
         """Where a point of a panel lies in its canvas."""
         return self.player.evaluate(
             """(root, [panel, x, y]) => {
-                const { view } = root.player.picture.views.find((shown) => shown.panel.name === panel);
+                const { views } = root.player.picture;
+                const { view } = views.find((shown) => shown.panel.name === panel);
                 const { left, top } = view.padding();
                 return { x: view.scale("x")(x) + left, y: view.scale("y")(y) + top };
             }""",

@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 from viz.stages import STAGES
 
 OVERFLOWS = """(root) => {
-    const spills = (node) => node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1;
+    const spills = (node) => node.scrollHeight > node.clientHeight + 1
+        || node.scrollWidth > node.clientWidth + 1;
     const boxes = {
         page: document.querySelector("[data-testid=stMain]"),
         side: root.querySelector("aside"),
@@ -15,7 +16,8 @@ OVERFLOWS = """(root) => {
 }"""
 BLANK_PANELS = """(root) => [...root.querySelectorAll("figure")].filter((figure) => {
     const canvas = figure.querySelector("canvas");
-    return !canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return !data.some(Boolean);
 }).map((figure) => figure.textContent)"""
 
 

@@ -93,6 +93,16 @@ def test_the_paper_preset(minima):
     assert (report["preset"], len(report["global"])) == ("paper", 12)
 
 
+def test_settings_override_the_preset(minima):
+    report = minima("cos²x + sin²y", "-5 5", "--preset", "paper", "--set", "k=3", "init=random")
+    assert (report["settings"], len(report["global"])) == ({"k": 3, "init": "random"}, 3)
+
+
+def test_a_pole_is_a_failure(minima):
+    report = minima("1/x", "-1 1")
+    assert (report["success"], report["stop"], report["global"]) == (False, "unbounded", [])
+
+
 def test_the_three_formats_agree(mpbil, minima):
     exact = [[*optimum["x"], optimum["value"]] for optimum in minima(HIMMELBLAU, "-6 6")["global"]]
     words = ["minima", HIMMELBLAU, "--bounds", -6, 6]
@@ -122,6 +132,7 @@ def test_a_plain_log_is_pointed_out(mpbil):
         ("x --bounds 0 1 --maxfev 0.5", "maxfev"),
         ("x --bounds 0 1 --maxfev nan", "maxfev"),
         ("x --bounds 0 1 --preset best", "paper"),
+        ("x --bounds 0 1 --set rng=1", "memory_size"),
     ],
 )
 def test_bad_input_is_one_line_and_status_2(mpbil, words, cure):

@@ -34,6 +34,8 @@ def show(visit: Visit) -> None:
         landscape = landscape_of(wanted)
         assert isinstance(landscape.source, Formula)
         st.latex(f"f({', '.join(landscape.source.latex_variables)}) = {landscape.source.latex}")
+        if landscape.source.has_plain_log:
+            st.caption(text("your_problem.plain_log"))
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(text("your_problem.step_through"), width="content")
             for stage in chain("lecture2"):

@@ -86,6 +86,13 @@ def test_a_link_of_version_one_still_shows_its_frame(address):
     assert [scene["steps"], frame["say"], dict(frame["counters"])] == PINNED[address]
 
 
+def test_the_adaptive_pipelines_link_still_finds_its_minima():
+    """Its counts depend on the processor's rounding, so they are not pinned."""
+    link, dropped = read_link({"v": "1", "seed": "0", "scenario": "pipeline-adaptive"})
+    assert (link.settings.function, link.settings.method) == ("rotated_parsopoulos", "adaptive")
+    assert (dropped, facts_of("pipeline", link.settings, 0)["found"]) == ([], 10)
+
+
 def test_a_teacher_adds_a_scenario_in_one_language_without_code(tmp_path):
     file = tmp_path / "mine.toml"
     written = '[[scenario]]\nid = "slow"\npage = "pbil"\ntitle = "Slow"\nnote = "Patience."\n'

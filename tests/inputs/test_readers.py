@@ -232,3 +232,10 @@ def test_what_pandas_writes_is_read_exactly(points, marks, header, names):
         assert parse_points(text).tolist() == frame.to_numpy().tolist()
     except InputError as error:
         assert error.code == "ambiguous_cell" and marks[1] == ","
+
+
+def test_row_numbers_with_no_header_are_asked_about_and_a_header_settles_it():
+    rows = "".join(f"{n},{n / 4},7.5\n" for n in range(1, 7))
+    with pytest.raises(InputError, match="counts the rows"):
+        parse_points(rows)
+    assert [parse_points(f"{name},a,b\n{rows}").shape[1] for name in ("id", "x")] == [2, 3]

@@ -48,6 +48,7 @@ def rows_panel(
         Layer("image", "image"),
         Layer("gaps", "segment", PAPER, size=1),
         Layer("digits", "text", BLACK, size=14, cells=("label",)),
+        Layer("faded", "text", INK, size=14, cells=("label",)),
         Layer("outline", "box", INK, size=3),
         Layer("notes", "text", size=13, align="left"),
     )
@@ -82,9 +83,17 @@ def strings(bits: Bits, lit: Bits | None = None) -> dict[str, Columns]:
     if not len(bits):
         return {"image": {}, "digits": {}}
     values = bits if lit is None else np.where(lit, bits, 0.36 + 0.28 * bits)
-    few = len(bits) <= _FEW_ROWS and bits.shape[1] <= _FEW_BITS
-    digits = {"y": np.arange(1, len(bits) + 1), "label": bits.astype(int)} if few else {}
-    return {"image": heat(values), "digits": digits}
+    if len(bits) > _FEW_ROWS or bits.shape[1] > _FEW_BITS:
+        return {"image": heat(values), "digits": {}}
+    y, labels = np.arange(1, len(bits) + 1), np.where(bits, "1", "0")
+    if lit is None:
+        return {"image": heat(values), "digits": {"y": y, "label": bits.astype(int)}}
+    # A faded cell takes on the paper's colour, so its digit needs the theme's ink.
+    return {
+        "image": heat(values),
+        "digits": {"y": y, "label": np.where(lit, labels, "").tolist()},
+        "faded": {"y": y, "label": np.where(lit, "", labels).tolist()},
+    }
 
 
 def outline(row: int, n_bits: int) -> Columns:

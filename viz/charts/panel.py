@@ -36,6 +36,7 @@ class Layer:
     dashed: bool = False
     smooth: bool = False  # of an image: blend its pixels
     align: Literal["left", "center", "right"] = "center"
+    indent: float = 0  # of text, in ems
     timed: bool = False
     grouped: bool = False  # colour and shape follow the column `group`; below 0 is grey
     linked: bool = False  # dims unless the columns u and v lie in the brush of the scene

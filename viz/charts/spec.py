@@ -191,6 +191,7 @@ def _mark(chart: alt.Chart, layer: Layer) -> Any:
             if layer.cells:  # Digits show only where their cells are wide enough.
                 room = "width / abs(span(xspan)) > 0.7 * em && height / abs(span(yspan)) > 0.8 * em"
                 look["opacity"] = alt.ExprRef(expr=f"{room} ? 1 : 0")
+            look["dx"] = alt.ExprRef(expr=f"{layer.indent} * em")
             return chart.mark_text(color=paint, fontSize=width, align=layer.align, **look)
 
 

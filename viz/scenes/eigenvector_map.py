@@ -9,7 +9,7 @@ from mpbil.continuous import laplacian
 from mpbil.continuous.graph import squared_distances
 from mpbil.core import Floats, Ints
 from viz.charts import bit_rows as rows
-from viz.charts.images import WEIGHT, spaced
+from viz.charts.images import WEIGHT, heat_image, spaced
 from viz.charts.palette import BLUE, GREY, INK, ORANGE, PAPER, RED
 from viz.charts.panel import Axis, Columns, Layer, Panel
 from viz.runs.options import resolved
@@ -75,7 +75,7 @@ class _Story:
         }
 
     def panels(self) -> list[Panel]:
-        subject, count = self.subject, len(self.graph.shown)
+        subject, count = self.subject, len(self.embedding.points)
         picture = subject.picture
         linked = {"u": picture[:, 0], "v": picture[:, 1], "group": -1}
         points = Layer(
@@ -149,13 +149,14 @@ class _Story:
         variants = {
             "weights": "neighbours" if self.embedding.self_tuning else kind,
             "laplacian": "normalised" if self.normalised else kind,
+            "blocks": "blocks_by_hand" if self.by_hand else kind,
             "gap": kind if self.embedding.k_from_gap else "given_k",
         }
         counters = {**self.subject.counters, "groups": k if done >= STEPS.index("gap") else "?"}
         return Frame(
             variants.get(kind, kind),
             done + 1,
-            self.facts,
+            {**self.facts, "order": " ".join(map(str, order[:_BY_HAND] + 1))},
             counters,
             marks,
             waiting=STEPS[done + 1 :],
@@ -163,7 +164,8 @@ class _Story:
 
     def _matrix(self, matrix: Floats) -> dict[str, Columns]:
         strength = np.sqrt(np.abs(matrix) / (np.abs(matrix).max() or 1))
-        marks = {"image": rows.heat(strength * (0.55 if self.by_hand else 1), palette=WEIGHT)}
+        span = rows.across(len(self.embedding.points))  # `matrix` may be a sample of them
+        marks = {"image": heat_image(strength * (0.55 if self.by_hand else 1), WEIGHT, span, span)}
         if self.by_hand:
             labels = [
                 [

@@ -8,6 +8,7 @@ import numpy as np
 
 from viz.charts import bit_rows as rows
 from viz.charts.curves import curve, head, progress_panel
+from viz.charts.images import spaced
 from viz.charts.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Panel
 from viz.runs.multi_pbil import MultiPbilRun, multi_pbil_run
@@ -86,6 +87,7 @@ class _Story:
             marks = {**progress.marks, "without": cost}
             progress = replace(progress, layers=(*progress.layers, without), marks=marks)
         threshold = self.facts["threshold"] or 1
+        lanes = spaced(count, 60) + 1
         return [
             Panel(
                 "lifelines",
@@ -95,12 +97,16 @@ class _Story:
                 xspan,
                 rows.down(count),
                 (
+                    Layer("lanes", "segment", GREY, size=1, opacity=0.3, dashed=True),
                     Layer("lines", "segment", GREY, size=2.5 if count < 60 else 0.5),
                     Layer("outline", "box", INK, size=1.5),
                     *endings,
                     Layer("labels", "text", size=13, align="left", timed=True),
                 ),
-                self._endings(xspan[1]),
+                {
+                    "lanes": {"x": 0, "x2": xspan[1], "y": lanes, "y2": lanes},
+                    **self._endings(xspan[1]),
+                },
                 phone_height=20,
             ),
             Panel(

@@ -193,6 +193,7 @@ class _Story:
             "second": lines[1] if len(lines) > 1 else "",
             "value": step.candidate_values[0],
             "to_beat": step.to_beat[0],
+            "margin": abs(float(step.to_beat[0]) - float(step.candidate_values[0])),
             "count": step.count,
             "batch": len(step.candidates),
             "kept": int((step.replaced >= 0).sum()),

@@ -23,6 +23,7 @@ from viz.settings import MAX_CLICKS, Settings
 from viz.text import Phrase
 
 GRID = '"map plane" 1.9fr "progress plane" 1fr / 1fr 1.2fr'
+_CLOUD_GRID = GRID.replace("1.2fr", "1.75fr")  # about square, so that a ring looks round
 _MOST_STEPS = 60
 _TRIALS = 50  # random starts behind "how often right?"
 
@@ -44,7 +45,8 @@ def scene(settings: Settings) -> Scene:
         chosen = [*settings.centres.replace("_", " ").split(), str(point)]
         return Click({"centres": "_".join(list(dict.fromkeys(chosen))[-MAX_CLICKS:])}, 0)
 
-    return Scene("kmeans", GRID, panels, cues, story.facts, story.curve, place_centre)
+    grid = GRID if story.subject.plane else _CLOUD_GRID
+    return Scene("kmeans", grid, panels, cues, story.facts, story.curve, place_centre)
 
 
 class _Story:
@@ -56,15 +58,20 @@ class _Story:
         self.rows = subject.points if on_plane else subject.embedding.coordinates
         every = self.grouping.kmeans
         self.steps = every if len(every) <= _MOST_STEPS else every[: _MOST_STEPS - 2] + every[-2:]
+        self.noise = 1e-20 * float((self.rows**2).sum())
         self.places = {
             "plane": subject.place(subject.points),
             "map": cloud_place(subject.picture),
         }
         self.centres = np.array([self._shown_centres(step) for step in self.steps])
-        inertias = [step.inertia for step in self.steps[1:]]
+        inertias = [self._shown(step.inertia) for step in self.steps[1:]]
         self.curve = curve(np.arange(1, len(self.steps)), inertias)
         self.movable = settings.points != "swarm" or settings.method == "paper"
         self.facts = self._facts()
+
+    def _shown(self, inertia: float) -> float:
+        """Points that coincide but for rounding have no inertia."""
+        return inertia if inertia > self.noise else 0.0
 
     def _shown_centres(self, step: KMeansStep) -> Floats:
         """A centre of the k-dimensional map has no place in its picture, but its points do."""
@@ -82,17 +89,18 @@ class _Story:
         clustering, subject = self.grouping.clustering, self.subject
         facts: dict[str, Any] = {
             "groups": clustering.k,
-            "inertia": clustering.inertia,
+            "inertia": self._shown(clustering.inertia),
             "moves": sum(step.phase == "move" for step in self.grouping.kmeans),
             "points": len(self.rows),
             "restarts": len(clustering.inertias),
             "restart": clustering.restart + 1,
-            "inertias": np.sort(clustering.inertias).tolist(),
+            "inertias": sorted(map(self._shown, clustering.inertias)),
             "sizes": np.bincount(clustering.labels, minlength=clustering.k).tolist(),
         }
         truth = self.grouping.truth
         if subject.plane and (known := subject.plane.landscape.known):
-            truth = nearest_minimum(subject.plane.landscape, subject.points)
+            gathered = self.settings.method == "paper"  # An adaptive swarm is still spread out.
+            truth = nearest_minimum(subject.plane.landscape, subject.points, near_only=gathered)
             facts["n_minima"] = len(known.minima)
         if truth is not None:
             facts["separated"] = _separated(truth, clustering.labels)
@@ -116,7 +124,7 @@ class _Story:
         moving = (
             Layer("trails", "line", INK, "kmeans.trail", 1.5, timed=True),
             Layer("centres", "ring", INK, "kmeans.centre", 21),
-            Layer("numbers", "text", INK, size=13),
+            Layer("numbers", "text", INK, size=14, align="left", indent=0.85),
             Layer("asked", "ring", RED, size=15),
         )
         dots = {"plane": self.subject.dot, "map": max(12, self.subject.dot)}
@@ -153,7 +161,7 @@ class _Story:
             "nearest": int(squared.argmin()) + 1,
             "squared": np.sort(squared)[:3].tolist(),
             "changed": step.changed,
-            "now": step.inertia,
+            "now": self._shown(step.inertia),
             "centre": int(shift.argmax()) + 1,
             "shift": float(shift.max()),
             "size": int((step.labels == shift.argmax()).sum()),
@@ -164,11 +172,14 @@ class _Story:
         centres = cloud_place(self.centres[index])
         marks[self.space] |= {
             "centres": centres,
-            "numbers": {**centres, "label": np.arange(len(step.centres)) + 1},
+            "numbers": {
+                **centres,
+                "label": np.arange(len(step.centres)) + 1,
+            },
             "asked": {axis: self.places[self.space][axis][point] for axis in "xy"},
         }
         if index:
-            marks["progress"] = head(index, step.inertia)
+            marks["progress"] = head(index, self._shown(step.inertia))
         kind: str = step.phase
         if kind == "seed":
             kind = (
@@ -178,6 +189,8 @@ class _Story:
             )
         elif kind == "assign" and not step.changed:
             kind = "settled"
+        elif kind == "move" and not facts["size"]:
+            kind = "jump"
         return Frame(
             kind.replace("k-means++", "spread"),
             {"seed": 1, "assign": 3, "move": 4}[step.phase],

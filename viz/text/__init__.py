@@ -46,6 +46,12 @@ def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
             yield prefix + key, value
 
 
+@lru_cache(maxsize=256)
+def _table(lang: str, name: str) -> dict[str, str]:
+    split = ((*key.rpartition("."), value) for key, value in catalogue(lang).items())
+    return {last: value for parent, _, last, value in split if parent == name}
+
+
 @lru_cache(maxsize=4096)
 def parts_of(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
     return list(string.Formatter().parse(template))
@@ -72,8 +78,7 @@ class Text:
 
     def table(self, name: str) -> dict[str, str]:
         """The entries directly under `name`, by their last word."""
-        split = ((*key.rpartition("."), value) for key, value in self.entries.items())
-        return {last: value for parent, _, last, value in split if parent == name}
+        return dict(_table(self.lang, name))
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, str):
@@ -90,6 +95,8 @@ class Text:
         if isinstance(value, numbers.Real):
             whole = isinstance(value, numbers.Integral)
             usual = ("," if abs(float(value)) >= 10_000 else "d") if whole else ".4g"
+            if value == 0 and format_spec.endswith("e"):
+                return "0"
             return format(value, format_spec or usual).translate(_SEPARATORS[self.lang])
         return str(value)
 

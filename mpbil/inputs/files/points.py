@@ -14,6 +14,7 @@ from mpbil.inputs.files.rows import read_bytes, read_rows
 from mpbil.inputs.files.table import Table, empty_cell, find_table, odd_one_out
 from mpbil.inputs.limits import LIBRARY_LIMITS, Limits, check_shape
 
+_LONG_COUNT = 5  # rows; fewer may count up by chance
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")  # 1,234: about one, or over a thousand
 _NUMBER = r"[-+]?(?=[{0}]?[0-9])(?:[0-9]*|[1-9][0-9]?[0-9]?(?:[{1}'][0-9]{{3}})+)(?:[{0}][0-9]*)?"
 _THOUSANDS = {".": ",", ",": "."}  # the mark for thousands that goes with each decimal mark
@@ -48,6 +49,7 @@ def parse_points(content: str | bytes, *, limits: Limits = LIBRARY_LIMITS) -> Fl
         )
     check_shape(len(rows), len(rows[0].cells), limits.max_points, limits.max_dims)
     _refuse_torn_decimals(table)
+    _refuse_unnamed_row_numbers(table)
     marks = _decimal_marks(rows)
     return np.array([[_number(cell, row, marks) for cell in row.cells] for row in rows])
 
@@ -64,6 +66,19 @@ def _refuse_torn_decimals(table: Table) -> None:
         for whole, decimals in zip(row.cells[::2], row.cells[1::2], strict=True):
             if "." not in whole and (is_doubled or whole == "-0" or re.match("0.", decimals)):
                 raise ambiguous_comma(shown(whole), shown(decimals))
+
+
+def _refuse_unnamed_row_numbers(table: Table) -> None:
+    """A first column that counts 1, 2, 3, ... may be a coordinate; only a header can tell."""
+    firsts = [row.cells[0] for row in table.rows]
+    if table.header or len(firsts) < _LONG_COUNT or len(table.rows[0].cells) < 3:
+        return
+    if any(firsts == [str(n + start) for n in range(len(firsts))] for start in (0, 1)):
+        raise InputError(
+            "ambiguous_row_numbers",
+            "The first column counts the rows, so it may not be a coordinate. Add a header row, "
+            "and name that column id to skip it or x to keep it.",
+        )
 
 
 def _decimal_marks(rows: list[Row]) -> set[str]:

@@ -147,6 +147,7 @@ OWN_DATA = {
 }
 _NEW_SWARM = ("stop", "round", "centres", "search")
 _RESETS = {
+    "seed": ("centres",),
     "n_bits": ("string",),
     "layout": ("string",),
     "preset": (*in_group("multi"), "wave", "model"),

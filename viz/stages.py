@@ -30,6 +30,8 @@ class Stage:
 
     def relevant(self, settings: Settings) -> Settings:
         """With all that this stage ignores at its default, so that equal runs have equal keys."""
+        if settings.points != "swarm" and "points" not in self.groups:
+            settings = settings.turned(points="swarm")  # A cloud's grouping does not suit a swarm.
         return settings.only("seed", *self.groups)
 
     def scene(self, settings: Settings) -> Scene:
@@ -38,6 +40,11 @@ class Stage:
     def cursor(self, settings: Settings) -> str:
         """The name under which the player remembers its step."""
         return "landscape" if self.relevant(settings).view == "landscape" else self.page
+
+    def first_step(self, settings: Settings) -> int:
+        """Where a visitor who has no cursor here starts: at the swarm that was handed on."""
+        handed_on = self.cursor(settings) == "harmony_search" and settings.stop
+        return harmony_search.step_at(self.relevant(settings), settings.stop) if handed_on else 0
 
     def transplant(self, scenario: Settings, settings: Settings) -> Settings:
         """`settings` with a scenario's values for this lecture. The visitor's own data stays."""

@@ -170,5 +170,6 @@ class _Search:
         if progress != self.progress:
             self.progress, self.waste = progress, 0
         hills = min(len(self.objective.found), len(self.peaks.strings))  # a plateau is one hill
-        allowed = _WASTE_A_PEAK * (hills + _UNSEEN)
+        # With no room for another optimum, only a better value is worth a short wait.
+        allowed = _WASTE_A_PEAK * (_UNSEEN + (0 if self.objective.is_full else hills))
         return self.waste >= allowed or self.restarts >= self.settings.restarts

@@ -35,6 +35,7 @@ STOPS = {
     "too_many_optima": "There are more optima than a run can list: they may form a plateau.",
 }
 _TRIALS = 10_000  # evaluations after which a fitness that never varied is given up
+_LEADERS = 128
 
 
 class Objective:
@@ -64,6 +65,7 @@ class Objective:
         self._fitness = fitness
         self._maxfev = min(maxfev or MAX_EVALUATIONS, MAX_WORK // self.n_bits)
         self._worst = math.inf
+        self._leaders: Floats = np.empty(0)  # the highest distinct values, ascending
         self._beaten = False
         self._forget()
 
@@ -74,6 +76,7 @@ class Objective:
         top = float(values[values.argmax()])
         self._worst = min(self._worst, float(values[values.argmin()]))
         if top > self.best or self.nfev == len(strings):
+            self._leaders = np.union1d(self._leaders, values[values > -math.inf])[-_LEADERS:]
             self._improve(strings[values.argmax()], top)
         if top >= self.level:
             tied = values >= self.level
@@ -114,7 +117,7 @@ class Objective:
     def result(self, nit: int, stop: str) -> Result:
         verdict = self._degenerate()
         values = np.array([] if verdict else self._values)
-        order = np.argsort(-values, kind="stable")
+        order = np.argsort(-values, kind="stable")[: (values >= self.level).sum()]
         stop = verdict or ("too_many_optima" if self.is_full else stop)
         message = STOPS[stop]
         if self._beaten:
@@ -143,8 +146,8 @@ class Objective:
     def _improve(self, string: Bits, value: float) -> None:
         previous, self.best, self.x = self.best, value, string.copy()
         if math.isfinite(value):
-            # The span is capped so that one huge penalty cannot blur real differences.
-            span = min(value - self._worst, 1.0)
+            # The scale comes from good values only, so a huge penalty cannot blur real differences.
+            span = value - float(self._leaders[len(self._leaders) // 2])
             self.tolerance = 16 * sys.float_info.epsilon * abs(value) + 1e-12 * span
         if self.optimum is not None and value > self.optimum + self.tolerance:
             self.optimum, self._beaten = None, True

@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     changed = _given(args, _LAYOUT) | dict(args.set or ())
     remark = ", ".join(f"{name}={value}" for name, value in changed.items())
     print(write_report(rows, args.out, args.lang, budget, remark and f" ({remark})"))
-    print(f"Wrote the CSV files, tables and figures of {len(rows)} runs to {args.out}")
+    print(f"Wrote the CSV files, tables and figures to {args.out}. Runs: {len(rows)}")
     return 0
 
 

@@ -7,21 +7,21 @@ import numpy as np
 
 from mpbil.continuous.archive import Archive
 from mpbil.continuous.continuum import shape_of_minima
+from mpbil.continuous.follow_up import confirm_lesser, look_closely
 from mpbil.continuous.harmony import Round, improvise
 from mpbil.continuous.poles import falls_without_end
 from mpbil.continuous.problem import Problem
 from mpbil.continuous.referee import Referee
-from mpbil.continuous.results import MinimaResult, Shape, summary
+from mpbil.continuous.results import UNPOLISHED, MinimaResult, Shape, summary
 from mpbil.continuous.settings import AdaptiveSettings, HarmonySettings
-from mpbil.continuous.starts import better_half, first_steps, group, with_second_looks
+from mpbil.continuous.starts import best_of, first_steps, group, with_second_looks
 from mpbil.continuous.steps import Step
 from mpbil.continuous.turning import descend_turning
-from mpbil.core import drain
 
 _PATIENCE = 4
 _FEWEST_SEARCHES = 6
 _FEWEST_DONORS = 4
-_CONFIRMED_COORDINATES = 128  # of the local minima that are polished at the end
+_CLOSE_LOOKS = (1, 3)  # after this many quiet rounds
 
 
 def adaptive_steps(
@@ -34,9 +34,11 @@ def adaptive_steps(
         known, best = archive.n_global, problem.best_value
         donors = archive.points[: max(known, _FEWEST_DONORS)]
         plan = Round(rounds, size // 4, donors, settings.archive_share)
-        swarm = yield from improvise(problem, _harmony(settings, size), rng, plan)
-        points, values = better_half(problem, *swarm, archive)
-        archive.note_spread(values)
+        # Every third round is a plain survey: a valley with steep sides has no low points to keep.
+        survey = rounds % 3 == 1
+        swarm = yield from improvise(problem, _harmony(settings, size, survey), rng, plan)
+        points, values = best_of(problem, *swarm, archive, size if survey else size // 2)
+        archive.note_spread(values[: size // 2])
 
         allowance = _allowance(problem, size, searches)
         groups = yield from group(
@@ -51,6 +53,8 @@ def adaptive_steps(
         referee = Referee(archive, len(steps), settings.tolerance)
         ends = yield from descend_turning(problem, *starts, steps, careful, referee, rng)
         archive.add_by_valley(ends)
+        if quiet in _CLOSE_LOOKS and archive.n_global and shape == "points":
+            look_closely(archive, min(8, 1 + allowance // 4), settings.tolerance, rng)
         improved = archive.beats(best)
         if improved and falls_without_end(problem, archive.spread):
             archive = Archive(problem)
@@ -64,7 +68,7 @@ def adaptive_steps(
         size = min(2 * size, settings.max_memory_size)
         stop = _reason_to_stop(problem, settings, rounds, quiet, shape)
         if stop and not problem.has_budget:
-            _confirm_lesser(archive, settings.tolerance, rng)
+            confirm_lesser(archive, settings.tolerance, rng)
         yield archive.round_end(rounds - 1, ends)
 
     # If the lowest point met ended no search, it is still the answer, though not a polished one.
@@ -72,17 +76,9 @@ def adaptive_steps(
     if not polished:
         archive.add(problem.best_point[None], problem.best_values, np.zeros(1), 0)
     result = _result(archive, stop, rounds, shape)
-    return result if polished or problem.looks_flat else replace(result, success=False)
-
-
-def _confirm_lesser(archive: Archive, tolerance: float, rng: np.random.Generator) -> None:
-    """Finish the lowest searches that were dropped: some had only paused in a narrow valley."""
-    problem = archive.problem
-    points, values = archive.take_lesser(max(2, _CONFIRMED_COORDINATES // problem.dims))
-    steps, careful = np.full(len(points), 1e-3), np.zeros(len(points), dtype=bool)
-    referee = Referee(archive, len(points), tolerance, patient=True)
-    search = descend_turning(problem, points, values, steps, careful, referee, rng)
-    archive.add_by_valley(drain(search))
+    if polished or problem.looks_flat or not problem.found_finite:
+        return result
+    return replace(result, success=False, message=f"{result.message} {UNPOLISHED}")
 
 
 def _result(archive: Archive, stop: str, rounds: int, shape: Shape) -> MinimaResult:
@@ -92,9 +88,9 @@ def _result(archive: Archive, stop: str, rounds: int, shape: Shape) -> MinimaRes
     return MinimaResult(**facts, xl_local=xl_local, funl_local=funl_local, shape=shape)
 
 
-def _harmony(settings: AdaptiveSettings, size: int) -> HarmonySettings:
+def _harmony(settings: AdaptiveSettings, size: int, survey: bool) -> HarmonySettings:
     rates = settings.memory_rate, settings.adjust_rate, settings.bandwidth
-    return HarmonySettings(size, settings.sweeps * size, *rates)
+    return HarmonySettings(size, 0 if survey else settings.sweeps * size, *rates)
 
 
 def _allowance(problem: Problem, size: int, searches: int) -> int:

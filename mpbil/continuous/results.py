@@ -15,11 +15,13 @@ MESSAGES = {
     "continuum": "The minima are not separate points: they form a curve or a plateau.",
     "flat": "The function is flat: every point tried has the same value.",
     "not_finite": "The function has no finite value at any point tried.",
-    "unbounded": "The function has no optimum: it runs off toward infinity near the best point.",
+    "unbounded": "The function runs off without end near the best point, as at a pole. If it has "
+    "an optimum there, narrow the box.",
     "maxfev": "Used all the evaluations that maxfev allows.",
     "maxiter": "A search was still moving at its last iteration.",
     "effort": "New minima were still appearing at the default budget; set maxfev to go on.",
 }
+UNPOLISHED = "No search ended at the best point, so it may not be a minimum."
 UNFINISHED = ("not_finite", "maxiter", "effort")
 
 

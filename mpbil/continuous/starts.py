@@ -21,8 +21,8 @@ _FEWEST_STARTS = 12
 _MOST_SECOND_LOOKS = 16
 
 
-def better_half(
-    problem: Problem, swarm: Floats, values: Floats, archive: Archive
+def best_of(
+    problem: Problem, swarm: Floats, values: Floats, archive: Archive, count: int
 ) -> tuple[Floats, Floats]:
     """The best points, best first, without repeats and without the minima already known."""
     rows = np.unique(swarm, axis=0, return_index=True)[1]
@@ -30,7 +30,7 @@ def better_half(
     if len(archive.points) and len(rows):
         rows = rows[nearest(problem.to_unit(swarm[rows]), archive.unit, 1)[0][:, 0] > 1e-6]
     rows = np.sort(rows)
-    rows = rows[values[rows].argsort(kind="stable")][: len(swarm) // 2]
+    rows = rows[values[rows].argsort(kind="stable")][:count]
     return swarm[rows], values[rows]
 
 

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from viz.lessons import scenarios
 from viz.stages import STAGES
 
 ROOT = Path(__file__).parents[2]
@@ -79,6 +80,23 @@ def test_a_scenario_holds_for_any_seed_but_not_for_another_knob():
     assert player(app)["idea"].startswith("With α = 0.9")
     widget(app, "Samples").set_value(30).run()
     assert player(app)["idea"].startswith("PBIL keeps no population")
+
+
+def test_a_scenario_gives_back_the_targets_that_it_set_aside():
+    app = opened("targets", layout="own", own_targets="0011_1100_0110")
+    visit = app.session_state["visit"]
+    visit.open(scenarios()["targets-worst"])
+    assert visit.settings.own_targets == "00000000_11111111"
+    visit.go("your_problem")
+    assert visit.settings.own_targets == "0011_1100_0110"
+
+
+def test_centres_placed_on_a_cloud_leave_the_swarms_stages_alone():
+    app = opened("hooke_jeeves", points="blobs", centres="160_3_70")
+    assert not app.error
+    assert player(app)["scene"]["id"] == player(opened("hooke_jeeves"))["scene"]["id"]
+    widget(app, "Groups k").set_value(2).run()
+    assert player(app)["scene"]["frames"][0]["counters"][-1] == ["Still searching", "2"]
 
 
 def test_one_visitors_data_is_not_shown_to_another():

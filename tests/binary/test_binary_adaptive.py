@@ -69,6 +69,15 @@ def test_optima_that_differ_by_rounding_tie_and_a_huge_penalty_blurs_nothing():
     assert sorted(result.xl[:, :4].astype(int).tolist()) == [[0, 0, 1, 0], [1, 1, 0, 0]]
 
 
+@pytest.mark.parametrize("scale", [1e-20, 1, 1e6])
+def test_ties_by_rounding_do_not_depend_on_the_scale(scale):
+    tenths = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 17])
+    every = (np.arange(2**12)[:, None] >> np.arange(12)) & 1
+    weights = tenths / 30 * scale
+    result = binary.multi_pbil(lambda x: -abs(x @ weights - 23 / 30 * scale), 12, rng=0)
+    assert len(result.xl) == (every @ tenths == 23).sum()
+
+
 @pytest.mark.parametrize("optimum", [None, 10])
 def test_a_vast_plateau_is_reported(optimum):
     result = binary.multi_pbil(lambda x: x[:, :10].sum(axis=1), 60, optimum=optimum, rng=0)

@@ -94,6 +94,23 @@ def test_the_swarm_where_it_was_stopped_is_the_one_that_gets_clustered(screen):
     screen.at(0)
     clustered = sorted(row["x"] for row in screen.rows("plane", "points"))
     assert clustered == pytest.approx(stopped, abs=1e-3)
+    screen.page.reload()
+    screen.at(0)
+    screen.follow("Harmony Search")
+    screen.at(123)
+
+
+def test_a_scenario_hands_the_keys_to_the_player_and_outlives_a_visit_elsewhere(screen):
+    screen.open("pbil", step=0)
+    screen.page.get_by_text("One vector, one peak").click()
+    expect(screen.button("predict")).to_be_visible()
+    screen.press("ArrowRight", 3)
+    screen.at(3)
+    screen.follow("Evolution")
+    screen.at(0)
+    screen.follow("PBIL")
+    screen.at(3)
+    expect(screen.button("predict")).to_be_visible()
 
 
 def test_an_impossible_setting_is_explained_and_the_run_stays(screen):

@@ -66,6 +66,26 @@ def test_a_minimum_a_millionth_higher_is_local():
     assert (result.xl.round(3).tolist(), result.xl_local.round(3).tolist()) == ([[-1]], [[1]])
 
 
+@pytest.mark.parametrize(
+    ("formula", "low", "high", "count"),
+    [
+        ("2x^2 - 1.05x^4 + (x^6)/6 + x*y + y^2", -1000, 1000, 1),  # steep walls blur no values
+        ("(cos(x)*cosh(x) + 1)^2", 0, 20, 6),  # roots in valleys of very unequal steepness
+        ("((x - 1)*(x - 1.01))^2", -100, 100, 2),
+        (FUNCTIONS["himmelblau"].formula, -1e5, 1e5, 4),
+        ("x^4 - 4x^3 + 6x^2 - 4x + 1", -5, 5, 1),  # rounding roughens the floor of its valley
+    ],
+)
+def test_awkward_scales(formula, low, high, count):
+    result = solve(formula, low, high)
+    assert result.funl == pytest.approx([0] * count, abs=1e-8)
+
+
+def test_a_budget_too_small_to_polish_is_owned_up_to():
+    result = solve("x^2", -1, 1, maxfev=5)
+    assert not result.success and "may not be a minimum" in result.message
+
+
 def test_a_search_that_pauses_in_a_narrow_valley_is_no_local_minimum():
     runs = [mpbil.find_minima(rosen, [(-5, 5)] * 2, vectorized=True, rng=seed) for seed in (0, 1)]
     assert [(len(result.xl), len(result.xl_local)) for result in runs] == [(1, 0)] * 2

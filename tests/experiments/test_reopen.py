@@ -3,7 +3,6 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from mpbil.experiments import METHODS, Cell, Trial, found_within, run_trial, shipped_rows, subsets
-from mpbil.experiments.trials import MINIMA_METHODS
 from viz.links import read_link
 from viz.results.live import live_rows, sweep_trials
 from viz.results.reopen import address_of
@@ -34,6 +33,7 @@ def assert_plays(row):
     [
         Trial("as_printed", SMALL, 1, {"generations": 2, "population": 20}),
         Trial("ga_as_printed", SMALL, 2, {"sigma": 0.4, "generations": 9}),
+        Trial("minima_adaptive", "branin", 1),  # not a shipped row: its count depends on the CPU
         Trial("minima_paper", "four_wells_5d", 3, {"k": None, "step": 0.1, "pattern_moves": False}),
     ],
     ids=lambda trial: trial.method,
@@ -42,7 +42,7 @@ def test_a_row_with_options_plays_with_its_numbers(trial):
     assert_plays(run_trial(trial))
 
 
-@pytest.mark.parametrize("method", ["adaptive", "repaired", *MINIMA_METHODS])
+@pytest.mark.parametrize("method", ["adaptive", "repaired", "minima_paper"])
 def test_a_shipped_row_plays_with_its_numbers(method):
     assert_plays(min(shipped_rows(method), key=lambda row: row.seconds))
 

@@ -57,7 +57,7 @@ def test_every_part_is_optional():
         (changed(points=[[float("nan")]]), "“points”"),
         (changed(points=[[10**400]]), "“points”"),
         (changed(settings={"seed": 7}), "“settings”"),
-        (changed(settings={"seed": "7" * 201}), "“settings”"),
+        (changed(settings={"seed": "7" * 2001}), "“settings”"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

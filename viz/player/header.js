@@ -9,7 +9,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
       memory.carry = {};
     } }, label);
   const nav = parentElement.querySelector("nav");
+  const focused = nav.getRootNode().activeElement?.textContent;
   nav.replaceChildren(...Object.entries(data.groups).map(([className, links]) =>
     element("div", { className }, ...links.map(link))));
+  [...nav.querySelectorAll("a")].find((a) => a.textContent === focused)?.focus();
   nav.querySelector(".chain [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 }

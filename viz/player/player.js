@@ -50,17 +50,19 @@ class Player {
   load(data, send) {
     const scene = JSON.parse(data.scene);
     const previous = this.scene;
+    if (scene.id !== previous?.id && data.lang === this.data?.lang) this.answers = {};
     Object.assign(this, { data, send, scene, asked: null, leaving: false });
-    if (scene.id !== previous?.id) { this.frames.clear(); this.answers = {}; }
+    if (scene.id !== previous?.id) this.frames.clear();
     for (const step of this.frames.keys()) if (Math.abs(step - this.step) > 3 * scene.frames.length) this.frames.delete(step);
     scene.frames.forEach((frame, index) => this.frames.set(scene.first + index, { frame, scene }));
-    let step = memory.cursors[data.cursor] ?? 0;
+    let step = memory.cursors[data.cursor] ?? data.start;
     if (previous?.name === scene.name && this.step > 0 && this.step === previous.steps - 1) step = Infinity;
     if (data.jump && data.jump.id !== memory.jump) {
       [memory.jump, step] = [data.jump.id, data.jump.step];
       this.tab = data.jump.tab ?? (data.question && step === 0 ? "predict" : "code");
       if (this.tab === "turn") step = scene.turns.find((at) => at >= step) ?? step;
       this.answers = {};
+      if (document.activeElement.closest(".st-key-pills")) this.buttons.next.focus(); // They hold the arrows.
     }
     this.describe();
     if (scene.id === previous?.id && step === this.step) this.move(step);
@@ -133,7 +135,7 @@ class Player {
     if (this.tab === "turn") this.quiz(slots.turn, frame.turn, step, step in this.answers, "another", this.actions.turn);
     await this.picture.draw(frame, scene.pool, data.labels.later);
     Object.assign(this.root.dataset, { step, steps: last + 1, run: scene.id });
-    if (Object.keys(frame.carry).length) memory.carry = frame.carry;
+    memory.carry = frame.carry;
     clearTimeout(this.addressTimer);
     this.addressTimer = setTimeout(() => this.writeAddress(), this.playing ? 300 : 0);
   }

@@ -103,6 +103,8 @@ class CloseUp:
         else:
             axis = int(parts[parts.index(part) + 1])
             right, facts = int(self.step.kept[self.row, axis]) % 3, self.part_facts(axis)
+            if facts["minus"] == "–":  # That it was never tried would give the answer away.
+                facts["minus"] = self._untried(axis)
             names, question = ("plus", "minus", "neither"), "probe"
         return Turn(
             Phrase(f"hooke_jeeves.turn.{question}", facts),
@@ -110,6 +112,14 @@ class CloseUp:
             right,
             Phrase(f"hooke_jeeves.turn.why_{names[right]}"),
         )
+
+    def _untried(self, axis: int) -> float:
+        """The value of the − probe, from the point that the earlier axes led to."""
+        step, landscape = self.step, self.plane.landscape
+        signs = np.array([1, -1, 0])[step.kept[self.row]]
+        signs[axis], signs[axis + 1 :] = -1, 0
+        probe = step.origin[self.row] + signs * step.step_before[self.row]
+        return float(landscape(probe.clip(*np.transpose(landscape.bounds))))
 
     def _unit(self) -> float:
         return float(self.step.step_before[self.row].max()) or 1.0

@@ -40,6 +40,13 @@ def scene(settings: Settings) -> Scene:
     return Scene("harmony_search", grid, story.panels(), cues, story.facts, story.curve)
 
 
+def step_at(settings: Settings, improvisations: int) -> int:
+    """The step that shows the memory after this many improvisations."""
+    counts = [step.count for step in pipeline_run(settings).round(1).improvisations]
+    judged = int(np.searchsorted(counts, improvisations, side="right"))
+    return judged + min(judged, _DWELL) if settings.method == "paper" else 0
+
+
 class _Story:
     """Time is the number of improvisations made."""
 
@@ -166,6 +173,8 @@ class _Story:
 
     def end(self) -> Frame:
         kind = "end_blind" if self.occupied is None else "end"
+        if self.settings.method == "adaptive":
+            kind = "end_round" if self.steps else "end_survey"
         return self._frame(kind, 8, len(self.steps), {}, {})
 
     def _told(self, step: Improvisation) -> tuple[dict[str, Any], dict[str, Columns]]:

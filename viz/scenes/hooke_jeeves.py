@@ -88,13 +88,14 @@ class _Story:
             homes = nearest_minimum(landscape, self.paths[-1], near_only=False)
             self.errors = np.linalg.norm(self.paths - known.minima[homes], axis=2)
             score = known.score(self.paths[-1])
+            misses = np.sqrt(squared_distances(self.paths[-1], known.minima).min(axis=1))
+            arrived = nearest_minimum(landscape, self.paths[-1]) >= 0
             self.facts |= {
+                "elsewhere": int((~arrived).sum()),
                 "found": int(score.found.sum()),
                 "n_minima": len(known.minima),
-                "strayed": int((nearest_minimum(landscape, starts, False) != homes).sum()),
-                "error": float(
-                    np.sqrt(np.median(squared_distances(self.paths[-1], known.minima).min(axis=1)))
-                ),
+                "strayed": int((nearest_minimum(landscape, starts, False) != homes)[arrived].sum()),
+                "error": float(np.median(misses[arrived] if arrived.any() else misses)),
             }
 
     def close_up(self, index: int) -> CloseUp:

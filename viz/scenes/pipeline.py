@@ -52,6 +52,7 @@ class _Story:
         self.landscape, self.known = self.plane.landscape, self.plane.landscape.known
         self.adaptive = settings.method == "adaptive"
         self.stages = [stage for stage in STAGES if stage != "map" or not self.adaptive]
+        self.placed_by_hand = bool(settings.centres)
         self.moments = self._moments()
         result = self.run.result
         self.facts: dict[str, Any] = {
@@ -81,7 +82,8 @@ class _Story:
         held: dict[str, Bits] = {}
         tests = {
             "swarm": ledger.held_by_swarm,
-            "map": ledger.held_by_map,
+            # Centres that were clicked also set k, and so cut the map short: it is not to blame.
+            "map": ledger.held_by_swarm if self.placed_by_hand else ledger.held_by_map,
             "groups": ledger.held_by_start,
         }
         for number in range(max(len(self.run.ends), 1)):

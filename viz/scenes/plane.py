@@ -58,7 +58,9 @@ class Plane:
             "plane",
             Phrase(wording, {"title": Phrase(title), "dims": dims}) if wording else Phrase(title),
             FIRST,
-            Axis("charts.value") if dims == 1 else SECOND,
+            Axis("charts.value" if landscape.sign > 0 else "charts.minus_value")
+            if dims == 1
+            else SECOND,
             self.xspan,
             self.yspan,
             (ground, *layers),

@@ -24,9 +24,9 @@ def show(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> Non
     """`in_view` are the knobs of the toolbar: the first two that apply. The others fold away."""
     toolbar(visit, in_view, folded)
     with st.container(key="status"):
+        show_notices(visit, st.empty())
         notice, slot = st.empty(), st.empty()
     wanted = STAGES[visit.page].relevant(visit.settings)
-    show_notices(visit, notice)
     with showing_progress(slot, visit.text, partial(setattr, visit, "stopped", wanted)):
         data = None
         if visit.stopped == wanted:

@@ -73,10 +73,9 @@ def _scenario_pills(visit: Visit) -> None:
 
 
 def _choose_scenario(visit: Visit) -> None:
-    if chosen := st.session_state["scenario"]:
+    """Pressing the scenario that is already chosen starts it again."""
+    if chosen := st.session_state["scenario"] or visit.link.scenario:
         visit.open(scenarios()[chosen])
-    else:
-        _reset(visit)
 
 
 def _downloads(visit: Visit) -> None:

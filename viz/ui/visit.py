@@ -9,7 +9,7 @@ import streamlit as st
 from mpbil.errors import InputError
 from viz.lessons import Scenario, scenarios
 from viz.links import Link, read_link, write_link
-from viz.settings import Settings
+from viz.settings import OWN_DATA, Settings, changed, in_group
 from viz.stages import STAGES
 from viz.text import Text
 from viz.walkthrough import active_scenario
@@ -22,6 +22,8 @@ class Visit:
     cursors: dict[str, int] = field(default_factory=dict)  # as the player last told them
     good: dict[str, Settings] = field(default_factory=dict)  # the last run that worked, by page
     pins: dict[str, Settings | None] = field(default_factory=dict)
+    scenarios: dict[str, str | None] = field(default_factory=dict)  # the last one, by page
+    set_aside: dict[str, Any] = field(default_factory=dict)  # own data that a scenario replaced
     widgets: dict[str, tuple[Any, str]] = field(default_factory=dict)  # value and name, by knob
     jump: dict[str, Any] | None = None  # tells the player, once, where to put its cursor
     stopped: Settings | None = None  # a run that the visitor called off
@@ -49,6 +51,10 @@ class Visit:
         self.touched, self.dropped = True, []
 
     def turn(self, **knobs: Any) -> None:
+        swarm_only = self.page in STAGES and "points" not in STAGES[self.page].groups
+        grouping = knobs.keys() & set(in_group("map", "kmeans"))
+        if grouping and swarm_only and self.settings.points != "swarm":
+            knobs["points"] = "swarm"  # The knob that this page shows is the swarm's.
         self.update(settings=self.settings.turned(**knobs))
 
     def jump_to(self, step: int, tab: str | None = None) -> None:
@@ -61,16 +67,27 @@ class Visit:
     def go(self, page: str) -> None:
         if page != self.page:
             self.update(step=self.cursor_on(page), pin=self.pins.get(page))
+            self.update(scenario=self.scenarios.get(page))
+            if page == "your_problem":
+                self._give_back()
             self.destination, self.jump = page, None
 
     def open(self, scenario: Scenario, step: int = 0) -> None:
         """The other lecture's settings stay, and so does the seed unless the scenario has one."""
+        self._give_back()
         settings = STAGES[scenario.page].transplant(scenario.settings, self.settings)
+        own = {key: value for key, value in changed(self.settings).items() if key in OWN_DATA}
+        self.set_aside = {key: own[key] for key in own if own[key] != getattr(settings, key)}
+        self.scenarios[scenario.page] = scenario.id
         if scenario.settings.seed:
             settings = settings.with_seed(scenario.settings.seed)
         self.update(settings=settings, scenario=scenario.id)
         self.go(scenario.page)
         self.jump_to(step)
+
+    def _give_back(self) -> None:
+        self.update(settings=replace(self.settings, **self.set_aside))
+        self.set_aside = {}
 
     def present(self, scenario_id: str, step: int = 0) -> None:
         self.open(scenarios()[scenario_id], step)
@@ -89,6 +106,7 @@ class Visit:
         self.page, self.touched = page, False
         if not active_scenario(page, self.link):
             self.link = replace(self.link, scenario=None, lecture=False)
+        self.scenarios[page] = self.link.scenario
         self.address = write_link(self.link)
         if written != self.address:
             st.query_params.from_dict(self.address)

@@ -7,12 +7,12 @@ Each `*_settings` function returns what a run with the same arguments would use.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeVar, overload
 
 from mpbil.binary.limits import MAX_GENERATIONS, MAX_STRINGS, check_bits, check_cells
-from mpbil.errors import InputError, check_choice, check_number, check_whole
+from mpbil.errors import check_choice, check_number, check_setting_names, check_whole
 
 MULTI_PBIL_PRESETS = ("adaptive", "repaired", "as_printed")
 GA_PRESETS = ("tuned", "as_printed")
@@ -189,15 +189,7 @@ Settings = TypeVar("Settings", bound=PbilSettings | AdaptiveSettings | GaSetting
 
 
 def _override(preset: Settings, n_bits: int, overrides: Mapping[str, object]) -> Settings:
-    names = [field.name for field in fields(preset)]
-    for name in overrides:
-        if name not in names:
-            raise InputError(
-                "unknown_setting",
-                "{name} is not a setting here. The settings are {choices}.",
-                name=name,
-                choices=", ".join(names),
-            )
+    check_setting_names(overrides, preset)
     checked: dict[str, Any] = {name: _CHECKS[name](name, overrides[name]) for name in overrides}
     settings = replace(preset, **checked)
     for name in ("population", "samples"):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from mpbil.core import Result
-from mpbil.errors import check_choice, check_whole
+from mpbil.errors import check_setting_names, check_whole
 
 NOT_FOUND = 1  # the exit status of a search that ran but fell short
 
@@ -54,8 +54,7 @@ def number(text: str) -> float:
 def search_keywords(args: argparse.Namespace, preset: object) -> dict[str, Any]:
     """`preset` is the chosen one's settings: only their names can be set."""
     settings = dict(args.set or ())
-    for name in settings:
-        check_choice("--set", name, vars(preset))
+    check_setting_names(settings, preset)
     seed = check_whole("--seed", args.seed, 0, 2**64)
     return {"preset": args.preset, "maxfev": args.maxfev, "rng": seed, **settings}
 

@@ -1,12 +1,12 @@
 """Every setting and preset. Lengths are shares of the box's width along each axis."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
 
-from mpbil.errors import InputError, check_choice, check_number, check_whole
+from mpbil.errors import InputError, check_choice, check_number, check_setting_names, check_whole
 
 MAX_POINTS = 50_000
 MAX_ROUND_POINTS = 8192
@@ -120,15 +120,7 @@ def minima_settings(preset: str, **overrides: object) -> AdaptiveSettings | Pape
 
 def override(settings: Settings, overrides: Mapping[str, object]) -> Settings:
     """`settings` with the keywords of a call checked and put in."""
-    known = [field.name for field in fields(settings)]
-    for name in overrides:
-        if name not in known:
-            raise InputError(
-                "unknown_setting",
-                "{name} is not a setting here. The settings are {choices}.",
-                name=name,
-                choices=", ".join(known),
-            )
+    check_setting_names(overrides, settings)
     return replace(settings, **{name: _checked(name, value) for name, value in overrides.items()})
 
 

@@ -4,6 +4,7 @@ python -m benchmarks.continuous_speed
 """
 
 import time
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -127,5 +128,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", module="sklearn")  # of graphs in pieces
     with threadpool_limits(1):
         main()

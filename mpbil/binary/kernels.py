@@ -59,7 +59,7 @@ def hamming(first: Words, second: Words) -> Ints:
     """
     dtype = _distance_type(first)
     distances = np.empty((first.shape[1], second.shape[1]), dtype)
-    for rows in blocks(len(distances), 2 * CACHE_WORDS // max(second.size, 1)):
+    for rows in blocks(len(distances), 8 * CACHE_WORDS // max(second.size, 1)):
         differing = _outer_xor(first[:, rows], second)
         np.add.reduce(np.bitwise_count(differing), axis=0, dtype=dtype, out=distances[rows])
     return distances

@@ -111,8 +111,8 @@ class Archive:
             return np.zeros(len(points), dtype=bool)
         known, levels = self.best()
         squared = squared_distances(self.problem.to_unit(points), self.problem.to_unit(known))
-        near: Bits = squared.min(axis=1) < radius**2
-        return near & (values > levels[squared.argmin(axis=1)])
+        leads: Bits = (squared.min(axis=1) < radius**2) & (values > levels[squared.argmin(axis=1)])
+        return leads
 
     def beats(self, value: float) -> bool:
         """Whether the best minimum is clearly lower than `value`."""

@@ -23,7 +23,8 @@ def smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Float
     from scipy.sparse.csgraph import connected_components
 
     if isinstance(matrix, np.ndarray):
-        values, vectors = linalg.eigh(matrix, subset_by_index=(0, count - 1), check_finite=False)
+        last = min(count, len(matrix) - 1)  # one more tells whether the null space is whole
+        values, vectors = linalg.eigh(matrix, subset_by_index=(0, last), check_finite=False)
         return np.linalg.eigh(matrix) if values[-1] < TIE else (values, vectors)
 
     # Lanczos misses repeated eigenvalues, so each connected piece is solved alone.

@@ -64,10 +64,11 @@ def similarity(points: object, sigma: float) -> Floats:
     >>> similarity([0, 1], sigma=1).round(3).tolist()
     [[0.0, 0.607], [0.607, 0.0]]
     """
+    from scipy.spatial.distance import pdist, squareform
+
     rows = check_points(points)
     check_whole("len(points)", len(rows), 1, MAX_DENSE)
-    weights = gaussian(squared_distances(rows, rows), check_sigma(sigma) ** 2)
-    np.fill_diagonal(weights, 0)
+    weights: Floats = squareform(gaussian(pdist(rows, "sqeuclidean"), check_sigma(sigma) ** 2))
     return weights
 
 

@@ -44,6 +44,8 @@ class KMeansSettings:
 
 @dataclass(frozen=True)
 class SpectralSettings(KMeansSettings):
+    restarts: int = 3  # groups in the map are tight, and k-means++ seldom misses one
+    extra_eigenvalues: int = 0  # computed past a given k, for those who look at the spectrum
     laplacian: str = "normalised"
     cluster_on: str = "eigenvectors"  # the first k, or "fiedler" for the two of the picture
 
@@ -51,6 +53,8 @@ class SpectralSettings(KMeansSettings):
 @dataclass(frozen=True)
 class PaperSettings(HarmonySettings, SpectralSettings, HookeJeevesSettings):
     kernel_width: float = 0.1  # σ
+    restarts: int = 10
+    extra_eigenvalues: int = 4
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,7 @@ _WHOLE = {
     "patience": (1, 1000),
     "k": (1, MAX_GROUPS),
     "restarts": (1, 1000),
+    "extra_eigenvalues": (0, 100),
 }
 _NUMBERS = {
     "memory_rate": (0, 1),

@@ -22,7 +22,6 @@ from mpbil.core import Floats, Seed, drain, make_rng
 
 _OTHER_UNITS = 50
 _GAP_SEARCH = 40  # the eigengap is sought among this many eigenvalues
-_PAST_K = 4  # eigenvalues shown past a given k
 _LARGE_RATIO = 5.0  # along a chain of points, successive eigenvalues grow 4 times at most
 
 
@@ -86,7 +85,8 @@ def embed(
     unit = (degree / null**2).max() or 1.0  # the width of the spectrum, roughly
     matrix = balanced(laplacian(graph.weights, normalised=False), null * np.sqrt(unit))
 
-    count = min(len(nodes), settings.k + _PAST_K if settings.k else _GAP_SEARCH + 1)
+    wanted = settings.k + settings.extra_eigenvalues if settings.k else _GAP_SEARCH + 1
+    count = min(len(nodes), max(wanted, 3 if settings.cluster_on == "fiedler" else 1))
     values, vectors = smallest_eigenpairs(matrix, null, count)
     spectrum = np.maximum(values[:count], 0)
     gap_rule = eigengap if sigma else _last_large_ratio
@@ -95,7 +95,7 @@ def embed(
     spread = scaled[nodes] - scaled[nodes].mean(axis=0)
     spread = spread[:, np.argsort(-spread.std(axis=0), kind="stable")]
     guides = null[:, None] * np.column_stack([np.ones(len(nodes)), spread])
-    basis = fix_basis(values, vectors, guides, min(max(k, 3), len(nodes)))
+    basis = fix_basis(values, vectors, guides, min(max(k, 3), count))
     basis /= null[:, None]  # this puts the points of a separate group on one dot
     picture = _readable(np.pad(basis, ((0, 0), (0, 2)))[:, 1:3], degree)
     rows = basis[:, :k]

@@ -46,7 +46,8 @@ def group(
     """Group the points, and start from each group's best unless its valley is known."""
     links = clustering = None
     if grouping == "spectral" and len(points):
-        settings = SpectralSettings(k=min(1 + len(points) // _GROUP_SIZE, 100), restarts=1)
+        k = min(1 + len(points) // _GROUP_SIZE, 100)
+        settings = SpectralSettings(k, restarts=1, extra_eigenvalues=4)
         clustering = yield from map_and_cluster(points, problem.scale, None, settings, rng)
         labels = clustering.labels
     else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import mpbil
-from mpbil.continuous import Clustering
+from mpbil.continuous import Clustering, PaperSettings
 from mpbil.continuous.steps import Embedding, KMeansStep, Step
 from mpbil.core import Floats, Ints
 from mpbil.errors import InputError
@@ -64,6 +64,8 @@ def _run(settings: Settings) -> Grouping:
 def cloud_options(settings: Settings, points: Floats) -> Options:
     options = clustering_options(settings)
     options.pop("kernel_width", None)
+    options["restarts"] = resolved(settings, "restarts")
+    options["extra_eigenvalues"] = PaperSettings.extra_eigenvalues
     if width := resolved(settings, "kernel_width"):
         options["sigma"] = width * float(np.ptp(points, axis=0).max() or 1)
     return options

@@ -15,6 +15,10 @@ Words: TypeAlias = NDArray[np.uint64]
 
 CACHE_WORDS = 2**15  # 64-bit words of scratch that stay in the processor's cache
 
+# Once glibc has freed a block of this size, it reuses the memory of smaller ones. Until then it
+# returns each temporary array to the system, and page faults take a third of a run.
+np.empty(2**22, dtype=np.uint8)
+
 
 def blocks(count: int, size: int) -> Iterator[slice]:
     """Cut range(count) into slices of `size`, or of 1 if `size` is 0."""

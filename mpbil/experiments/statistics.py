@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # Its parts load when first used.
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, stdtrit
 
 from mpbil.errors import InputError
 from mpbil.experiments.rows import Row
@@ -83,7 +83,9 @@ def mean_estimate(values: ArrayLike, least: float = -math.inf) -> Estimate:
     mean, count = float(sample.mean()), len(sample)
     if count < 2:
         return Estimate(mean)
-    half = float(stdtrit(count - 1, 1 - _TAIL) * sample.std(ddof=1) / math.sqrt(count))
+    half = float(
+        scipy.special.stdtrit(count - 1, 1 - _TAIL) * sample.std(ddof=1) / math.sqrt(count)
+    )
     return Estimate(mean, max(mean - half, least), mean + half)
 
 
@@ -94,8 +96,8 @@ def percent_of(successes: float, tries: float) -> Estimate:
     [100.0, 88.4, 100.0]
     """
     failures = tries - successes
-    low = betaincinv(successes, failures + 1, _TAIL) if successes > 0 else 0
-    high = betaincinv(successes + 1, failures, 1 - _TAIL) if failures > 0 else 1
+    low = scipy.special.betaincinv(successes, failures + 1, _TAIL) if successes > 0 else 0
+    high = scipy.special.betaincinv(successes + 1, failures, 1 - _TAIL) if failures > 0 else 1
     return Estimate(100 * successes / tries, 100 * float(low), 100 * float(high))
 
 
@@ -111,7 +113,9 @@ def percent_found(counts: Sequence[int], total: int) -> Estimate:
         return Estimate(100 * share)
     tries = float(runs * total)
     if variance := float(np.var(counts, ddof=1)) / total**2 / runs:
-        few_runs = (stdtrit(tries - 1, _TAIL) / stdtrit(runs - 1, _TAIL)) ** 2
+        few_runs = (
+            scipy.special.stdtrit(tries - 1, _TAIL) / scipy.special.stdtrit(runs - 1, _TAIL)
+        ) ** 2
         tries = min(tries, share * (1 - share) / variance * float(few_runs))
     return percent_of(share * tries, tries)._replace(mean=100 * share)
 
@@ -139,13 +143,11 @@ def paired_test(first: Iterable[Row], second: Iterable[Row], budget: float) -> P
     The test is two-sided and flips the signs of the differences: in every way for up to 13 pairs,
     and in 9,999 seeded ways beyond. With fewer than two pairs there is none.
     """
-    from scipy.stats import permutation_test  # slow to import
-
     ours, theirs = (_found_by_problem(rows, budget) for rows in (first, second))
     differences = [found - theirs[key] for key, found in ours.items() if key in theirs]
     if len(differences) < 2:
         return None
-    test = permutation_test(
+    test = scipy.stats.permutation_test(
         (np.array(differences, dtype=float),), np.mean, permutation_type="samples", rng=0
     )
     return Paired(len(differences), mean_estimate(differences), float(test.pvalue))

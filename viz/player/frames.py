@@ -10,7 +10,6 @@ import orjson
 from viz.charts.curves import with_pinned
 from viz.charts.images import spaced
 from viz.charts.panel import Columns, Marks
-from viz.charts.spec import describe
 from viz.scenes.model import Frame, Scene
 from viz.text import Phrase, Text
 
@@ -51,6 +50,10 @@ def window_length(scene: Scene) -> int:
 
 def window(scene: Scene, steps: range, text: Text, run: str, pinned: Columns | None = None) -> str:
     """The frames of `steps`, with all that the scene's frames have in common."""
+    from viz.charts.spec import (
+        describe,  # Altair is slow to import, and the home page has no chart.
+    )
+
     pool = _Pool(text)
     shown = [with_pinned(panel, pinned) if pinned else panel for panel in scene.panels]
     panels = [{**describe(panel, text), "marks": pool.add(panel.marks)} for panel in shown]

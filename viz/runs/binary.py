@@ -1,5 +1,6 @@
 """The targets, and recorded runs of PBIL and the sharing GA on them."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -111,10 +112,16 @@ def race(rival: str, settings: Settings, budget: int) -> tuple[list[int], list[i
     )
     spent, found = [0], [0]
 
+    def until_all_are_found() -> Generator[BinaryStep, None, None]:
+        for step in steps:
+            yield step
+            if len(step.found) == len(targets):
+                return
+
     def keep(step: BinaryStep) -> None:
         if len(step.found) != found[-1]:
             spent.append(step.nfev)
             found.append(len(step.found))
 
-    watch(steps, keep, lambda step: step.nfev / budget)
+    watch(until_all_are_found(), keep, lambda step: step.nfev / budget)
     return spent, found

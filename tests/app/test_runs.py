@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from viz.runs import cache
+from viz.runs import cache, fast_lane
 from viz.runs.thinning import Thinner
 
 
@@ -56,6 +56,27 @@ def test_an_abandoned_run_frees_its_place_in_the_queue(monkeypatch):
             cache.watch((step for step in itertools.count()), lambda _: None, lambda _: 0.25)
     cache.watcher.reset(token)
     assert shares == [0.25] * 5
+
+
+def test_a_long_run_lets_short_ones_pass(monkeypatch):
+    monkeypatch.setattr(cache, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(fast_lane, "PATIENCE_SECONDS", 600)
+    started, passed = threading.Event(), threading.Event()
+
+    def steps():
+        started.set()
+        yield passed.wait(20)
+
+    @cache.shared
+    def long():
+        kept = []
+        cache.watch(steps(), kept.append, lambda _: 0)
+        return kept
+
+    running = ThreadPoolExecutor(1).submit(long)
+    started.wait()
+    cache.shared(passed.set)()
+    assert running.result() == [True]
 
 
 @pytest.mark.parametrize("length", [0, 1, 20, 21, 1000])

@@ -13,6 +13,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from cachetools import LRUCache
 
+from viz.runs.fast_lane import FastLane
+
 Args = ParamSpec("Args")
 Value = TypeVar("Value")
 Step = TypeVar("Step")
@@ -28,6 +30,7 @@ _entries: LRUCache[bytes, tuple[Any, int]] = LRUCache(CACHE_BYTES, lambda entry:
 _computing: weakref.WeakValueDictionary[bytes, threading.Semaphore] = weakref.WeakValueDictionary()
 _guard = threading.Lock()
 _slow_lane = threading.Semaphore(2)
+_fast_lane = FastLane()
 
 
 def shared(function: Callable[Args, Value]) -> Callable[Args, Value]:
@@ -43,8 +46,9 @@ def shared(function: Callable[Args, Value]) -> Callable[Args, Value]:
             with _guard:
                 entry = _entries.get(key)
             if entry is None:
-                value = function(*args, **kwargs)
-                entry = value, size_of(value)
+                with _fast_lane.taken():
+                    value = function(*args, **kwargs)
+                    entry = value, size_of(value)
                 if entry[1] <= CACHE_BYTES:
                     with _guard:
                         _entries[key] = entry
@@ -66,6 +70,7 @@ def size_of(value: object) -> int:
 @contextmanager
 def _waiting_for(turn: threading.Semaphore) -> Iterator[None]:
     while not turn.acquire(timeout=POLL_SECONDS):
+        _fast_lane.leave()
         watcher.get()(None)
     try:
         yield
@@ -83,6 +88,7 @@ def watch(
         started = time.thread_time()
         while time.thread_time() - started < QUICK_SECONDS:
             keep(next(steps))
+        _fast_lane.leave()
         with _waiting_for(_slow_lane):
             reported = 0.0
             while True:

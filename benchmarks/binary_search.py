@@ -91,7 +91,7 @@ def presets() -> None:
             10,
             3,
         ),
-        ("Multi-PBIL `repaired`", repaired, 10, 100, 10, 20),
+        ("Multi-PBIL `repaired`", repaired, 10, 100, 10, 100),
         ("Multi-PBIL `repaired`", repaired, 100, 100, 5, 10),
         ("Multi-PBIL `repaired`", repaired, 100, 1000, 5, 1),
         ("the same, fair first population", fair, 100, 100, 5, 10),
@@ -101,7 +101,7 @@ def presets() -> None:
         ("GA `tuned`", binary.sharing_ga, 5, 32, 8, 20),
         ("GA `tuned`", binary.sharing_ga, 10, 100, 10, 20),
     ]
-    row("Method", "Targets", "Bits", "D", "Runs", "Found", "Best fitness", "Evaluations")
+    row("Method", "Targets", "Bits", "D", "Runs with all", "Found", "Best fitness", "Evaluations")
     for name, method, n_targets, n_bits, distance, runs in cases:
         results = [
             method(problem(n_targets, n_bits, distance, "spread", s), n_bits, optimum=n_bits, rng=s)
@@ -110,7 +110,8 @@ def presets() -> None:
         found = f"{np.mean([len(result.xl) for result in results]):.1f}"
         best = f"{np.mean([result.fun for result in results]):.0f}"
         spent = thousands(result.nfev for result in results)
-        row(name, n_targets, n_bits, distance, runs, found, best, spent)
+        whole = f"{sum(len(result.xl) == n_targets for result in results)}/{runs}"
+        row(name, n_targets, n_bits, distance, whole, found, best, spent)
 
 
 def functions() -> None:

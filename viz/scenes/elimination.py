@@ -8,7 +8,6 @@ import numpy as np
 
 from viz.charts import bit_rows as rows
 from viz.charts.curves import curve, head, progress_panel
-from viz.charts.images import spaced
 from viz.charts.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Panel
 from viz.runs.multi_pbil import MultiPbilRun, multi_pbil_run
@@ -87,7 +86,7 @@ class _Story:
             marks = {**progress.marks, "without": cost}
             progress = replace(progress, layers=(*progress.layers, without), marks=marks)
         threshold = self.facts["threshold"] or 1
-        lanes = spaced(count, 60) + 1
+        lanes = np.arange(count if count < 60 else 0) + 1  # More would hide their thin lines.
         return [
             Panel(
                 "lifelines",

@@ -39,7 +39,7 @@ def toolbar(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> 
 
 
 def _size_buttons(visit: Visit) -> None:
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width=680):
         for scenario in lesson("thesis"):
             if scenario.page == visit.page:
                 st.button(

@@ -12,10 +12,16 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.serving import CHROMIUM_FLAGS, serving
 from viz.lessons import lesson
-from viz.settings import changed
+from viz.settings import KNOBS, changed
 from viz.stages import STAGES
 
 DRAWN = "[data-testid=player][data-step]"
+FINISHED = "[data-test-script-state=notRunning] [class*=st-key-page_]"
+OTHER_PAGES = [
+    "lab",
+    "your_problem?formula=cos(x)^2%2Bsin(y)^2",
+    *(f"results?section={section}" for section in KNOBS["section"].options),
+]
 FIFTY = "+".join(f"(x{axis}^2-1)^2" if axis < 3 else f"x{axis}^2" for axis in range(1, 51))
 LARGEST: dict[str, dict[str, Any]] = {
     **{scenario.page: changed(scenario.settings) for scenario in lesson("thesis")},
@@ -81,6 +87,8 @@ def main() -> None:
                 knob = "-" if arguments.largest else f"{_turn_the_seed(tab):.0f}"
                 memory = psutil.Process(server.pid).memory_info().rss / 1e6
                 print(f"{page:16}{opened:7.2f}{knob:>9}{step:9.1f}{play:10.0f}{memory:11.0f}")
+            for address in () if arguments.largest else OTHER_PAGES:
+                print(f"{address:32}{_open(tab, f'{server.url}/{address}', FINISHED):7.2f}")
 
 
 def _open(tab: Page, url: str, sign: str) -> float:

@@ -6,5 +6,5 @@ from viz.ui import shell, stage
 stage.show(
     shell.guard(),
     in_view=("points", "kernel_width", "grouping"),
-    folded=("function", "method", "stop", "round", *in_group("map")),
+    folded=("lit_group", "function", "method", "stop", "round", *in_group("map")),
 )

@@ -96,6 +96,7 @@ class Settings(ResultsSettings):
     init: str | None = setting(None, "kmeans", options=INITS)
     restarts: int | None = setting(None, "kmeans", 1, 30)
     centres: str = typed("kmeans", r"[0-9_ ]*", 5 * MAX_CLICKS)
+    lit_group: int = setting(0, "lit", 0, 100)
     space: str = choice("space", "map", "plane")
 
     first_step: float | None = setting(None, "polish", 0.005, 1.0, 0.005)

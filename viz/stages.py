@@ -72,7 +72,7 @@ STAGES = {
         Stage("elimination", "lecture1", elimination.scene, _MULTI),
         Stage("sharing_ga", "lecture1", sharing_ga.scene, (*_MULTI, "ga")),
         Stage("harmony_search", "lecture2", _swarm_or_landscape, (*_SWARM, "landscape")),
-        Stage("eigenvector_map", "lecture2", eigenvector_map.scene, (*_GROUPED, "points")),
+        Stage("eigenvector_map", "lecture2", eigenvector_map.scene, (*_GROUPED, "points", "lit")),
         Stage("kmeans", "lecture2", kmeans.scene, (*_GROUPED, "points", "space")),
         Stage("hooke_jeeves", "lecture2", hooke_jeeves.scene, (*_GROUPED, "polish", "search")),
         Stage("pipeline", "lecture2", pipeline.scene, (*_GROUPED, "polish")),

@@ -114,6 +114,12 @@ def test_a_stopped_swarm_is_the_start_of_the_whole_one():
     assert np.array_equal(pipeline_run(Settings(stop=120)).round(1).graph.embedding.points, whole)
 
 
+def test_a_group_lights_up_without_a_pointer():
+    panels = STAGES["eigenvector_map"].scene(Settings(points="six", lit_group=1)).panels
+    lit = next(panel for panel in panels if panel.name == "plane").marks["points"]["group"] >= 0
+    assert lit.tolist() in ([True, False] * 3, [False, True] * 3)
+
+
 def extreme(knob):
     if knob.options:
         return st.sampled_from([o for o in knob.options if o not in ("as_printed", "adaptive")])

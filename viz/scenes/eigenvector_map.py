@@ -10,7 +10,7 @@ from mpbil.continuous.graph import squared_distances
 from mpbil.core import Floats, Ints
 from viz.charts import bit_rows as rows
 from viz.charts.images import WEIGHT, heat_image, spaced
-from viz.charts.palette import BLUE, GREY, INK, ORANGE, PAPER, RED
+from viz.charts.palette import BLUE, GREY, GROUP_COLORS, INK, ORANGE, PAPER, RED
 from viz.charts.panel import Axis, Columns, Layer, Panel
 from viz.runs.options import resolved
 from viz.scenes import valleys
@@ -46,6 +46,10 @@ class _Story:
         self.embedding, self.graph = self.subject.embedding, self.subject.grouping.graph
         embedding, weights = self.embedding, self.graph.weights
         self.by_hand = len(embedding.points) <= _BY_HAND
+        self.lit: Ints | int = -1
+        if settings.lit_group:  # The keyboard's way to do what dragging over the map does.
+            labels = self.subject.grouping.clustering.labels
+            self.lit = np.where(labels == settings.lit_group - 1, GROUP_COLORS.index(RED), -1)
         self.normalised = resolved(settings, "laplacian") != "plain"
         self.values = embedding.eigenvalues[: max(2 * embedding.k + 4, 12)]
         degrees = embedding.degrees[embedding.node_of[self.graph.shown]]
@@ -77,7 +81,7 @@ class _Story:
     def panels(self) -> list[Panel]:
         subject, count = self.subject, len(self.embedding.points)
         picture = subject.picture
-        linked = {"u": picture[:, 0], "v": picture[:, 1], "group": -1}
+        linked = {"u": picture[:, 0], "v": picture[:, 1], "group": self.lit}
         points = Layer(
             "points", "point", GREY, "eigenvector_map.point", subject.dot, grouped=True, linked=True
         )

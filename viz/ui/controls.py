@@ -25,6 +25,7 @@ def applies(settings: Settings, key: str) -> bool:
         "round": settings.method == "adaptive",
         "stop": settings.method == "paper",
         "centres": settings.method == "paper" or settings.points != "swarm",
+        "lit_group": resolved(settings, "grouping") != "hill_valley",
         "starts": settings.view == "landscape",
     }
     if group == "swarm" and settings.view == "landscape":

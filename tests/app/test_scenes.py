@@ -120,6 +120,12 @@ def test_a_group_lights_up_without_a_pointer():
     assert lit.tolist() in ([True, False] * 3, [False, True] * 3)
 
 
+def test_a_rejected_improvisation_does_not_light_the_replacement():
+    frames = [cue.draw() for cue in STAGES["harmony_search"].scene(Settings()).cues]
+    lit = {(frame.kind, frame.line) for frame in frames if frame.kind in ("accepted", "rejected")}
+    assert lit == {("accepted", 7), ("rejected", 6)}
+
+
 def extreme(knob):
     if knob.options:
         return st.sampled_from([o for o in knob.options if o not in ("as_printed", "adaptive")])

@@ -169,7 +169,7 @@ class _Story:
         if len(step.candidates) > 1:
             kind, marks = "batch_judged", {"leaving": marks["leaving"]}
         facts["action"] = Phrase(f"harmony_search.{'compare' if index < _DWELL else 'again'}")
-        return self._frame(kind, 7, index + 1, facts, marks)
+        return self._frame(kind, 6 if kind == "rejected" else 7, index + 1, facts, marks)
 
     def end(self) -> Frame:
         kind = "end_blind" if self.occupied is None else "end"

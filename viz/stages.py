@@ -30,9 +30,13 @@ class Stage:
 
     def relevant(self, settings: Settings) -> Settings:
         """With all that this stage ignores at its default, so that equal runs have equal keys."""
-        if settings.points != "swarm" and "points" not in self.groups:
+        if self.ignores_cloud(settings):
             settings = settings.turned(points="swarm")  # A cloud's grouping does not suit a swarm.
         return settings.only("seed", *self.groups)
+
+    def ignores_cloud(self, settings: Settings) -> bool:
+        """Whether a cloud of points is chosen, though this stage works on the swarm alone."""
+        return settings.points != "swarm" and "points" not in self.groups
 
     def scene(self, settings: Settings) -> Scene:
         return self.build(self.relevant(settings))
@@ -41,7 +45,7 @@ class Stage:
         """The name under which the player remembers its step."""
         return "landscape" if self.relevant(settings).view == "landscape" else self.page
 
-    def first_step(self, settings: Settings) -> int:
+    def opening_step(self, settings: Settings) -> int:
         """Where a visitor who has no cursor here starts: at the swarm that was handed on."""
         handed_on = self.cursor(settings) == "harmony_search" and settings.stop
         return harmony_search.step_at(self.relevant(settings), settings.stop) if handed_on else 0

@@ -52,7 +52,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> dic
     return {
         "page": page,
         "cursor": stage.cursor(settings),
-        "start": stage.first_step(link.settings),
+        "start": stage.opening_step(link.settings),
         "lang": text.lang,
         "scene": _window(run, pinned, window, text.lang),
         "query": urlencode(write_link(link)),

@@ -158,7 +158,7 @@ class Embedding:
     k: int
     k_from_gap: bool  # the largest difference; if self-tuning, the last large ratio
     coordinates: Floats  # (n, k): the map that gets clustered; (n, 2) with cluster_on="fiedler"
-    picture: Floats  # (n, 2): the two Fiedler vectors
+    picture: Floats  # (n, 2): the two Fiedler vectors; zeros where one was not computed
 
 
 @dataclass(frozen=True)
@@ -179,7 +179,7 @@ class KMeansStep:
 class Groups:
     """The swarm in groups, and where the local searches start. Indices are rows of `points`."""
 
-    points: Floats  # (n, dims): the memory; in `adaptive` its better part, best first
+    points: Floats  # (n, dims): the memory; in `adaptive` the part kept, best first
     values: Floats
     labels: Ints  # (n,)
     starts: Ints  # Hooke-Jeeves start i sets out from points[starts[i]]

@@ -50,9 +50,8 @@ def window_length(scene: Scene) -> int:
 
 def window(scene: Scene, steps: range, text: Text, run: str, pinned: Columns | None = None) -> str:
     """The frames of `steps`, with all that the scene's frames have in common."""
-    from viz.charts.spec import (
-        describe,  # Altair is slow to import, and the home page has no chart.
-    )
+    # Altair is slow to import, and the home page has no chart.
+    from viz.charts.spec import describe
 
     pool = _Pool(text)
     shown = [with_pinned(panel, pinned) if pinned else panel for panel in scene.panels]

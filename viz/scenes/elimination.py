@@ -86,7 +86,8 @@ class _Story:
             marks = {**progress.marks, "without": cost}
             progress = replace(progress, layers=(*progress.layers, without), marks=marks)
         threshold = self.facts["threshold"] or 1
-        lanes = np.arange(count if count < 60 else 0) + 1  # More would hide their thin lines.
+        roomy = count < 60  # More models get thin lines, which lanes would hide.
+        lanes = np.arange(count if roomy else 0) + 1
         return [
             Panel(
                 "lifelines",
@@ -97,7 +98,7 @@ class _Story:
                 rows.down(count),
                 (
                     Layer("lanes", "segment", GREY, size=1, opacity=0.3, dashed=True),
-                    Layer("lines", "segment", GREY, size=2.5 if count < 60 else 0.5),
+                    Layer("lines", "segment", GREY, size=2.5 if roomy else 0.5),
                     Layer("outline", "box", INK, size=1.5),
                     *endings,
                     Layer("labels", "text", size=13, align="left", timed=True),

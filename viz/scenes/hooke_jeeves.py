@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from mpbil.continuous.graph import squared_distances
 from mpbil.continuous.steps import Action, HookeJeevesStep
 from mpbil.core import Floats
 from mpbil.errors import InputError
@@ -88,7 +87,7 @@ class _Story:
             homes = nearest_minimum(landscape, self.paths[-1], near_only=False)
             self.errors = np.linalg.norm(self.paths - known.minima[homes], axis=2)
             score = known.score(self.paths[-1])
-            misses = np.sqrt(squared_distances(self.paths[-1], known.minima).min(axis=1))
+            misses = self.errors[-1]
             arrived = nearest_minimum(landscape, self.paths[-1]) >= 0
             self.facts |= {
                 "elsewhere": int((~arrived).sum()),

@@ -172,10 +172,7 @@ class _Story:
         centres = cloud_place(self.centres[index])
         marks[self.space] |= {
             "centres": centres,
-            "numbers": {
-                **centres,
-                "label": np.arange(len(step.centres)) + 1,
-            },
+            "numbers": {**centres, "label": np.arange(len(step.centres)) + 1},
             "asked": {axis: self.places[self.space][axis][point] for axis in "xy"},
         }
         if index:

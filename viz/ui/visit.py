@@ -51,9 +51,8 @@ class Visit:
         self.touched, self.dropped = True, []
 
     def turn(self, **knobs: Any) -> None:
-        swarm_only = self.page in STAGES and "points" not in STAGES[self.page].groups
         grouping = knobs.keys() & set(in_group("map", "kmeans"))
-        if grouping and swarm_only and self.settings.points != "swarm":
+        if grouping and self.page in STAGES and STAGES[self.page].ignores_cloud(self.settings):
             knobs["points"] = "swarm"  # The knob that this page shows is the swarm's.
         self.update(settings=self.settings.turned(**knobs))
 

@@ -17,13 +17,15 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mpbil needs Python 3.11 or newer: try make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "mpbil needs Python 3.15 or newer: try make PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv
 
 .venv/run.stamp: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable .
 	touch $@
 
+# scipy-stubs comes without its dependencies, which would hold numpy below the users' release.
 .venv/dev.stamp: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable ".[dev]"
+	$(BIN)/pip install --no-deps "scipy-stubs>=1.18.1"
 	touch $@ .venv/run.stamp

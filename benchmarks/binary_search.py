@@ -120,7 +120,7 @@ def functions() -> None:
     for name, make in PROBLEMS.items():
         cases = {seed: make(seed) for seed in range(FIRST_SEED, FIRST_SEED + 5)}
         cells = []
-        for settled in (binary.AdaptiveSettings.settled, 0.5):
+        for settled in (binary.BitSearchSettings.settled, 0.5):
             shares, spent = [], []
             for seed, case in cases.items():
                 result = binary.multi_pbil(case.fitness, case.n_bits, rng=seed, settled=settled)

@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks.continuous_peers import Counted, simplicial
 from benchmarks.tables import print_chosen, row
 from mpbil.continuous import FUNCTIONS, find_minima
-from mpbil.continuous.functions import KnownFunction
 from mpbil.core import Floats
+from mpbil.problems.functions import KnownFunction
 
 SEEDS = range(1000, 1030)
 

@@ -2,19 +2,17 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mpbil.errors import InputError
 
-Bits: TypeAlias = NDArray[np.bool_]
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
-
-Outcome = TypeVar("Outcome")
+type Bits = NDArray[np.bool_]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Result:
     message: str
 
 
-def drain(steps: Generator[object, None, Outcome]) -> Outcome:
+def drain[Outcome](steps: Generator[object, None, Outcome]) -> Outcome:
     """Run a generator of steps to its end, and return what it returns."""
     try:
         while True:

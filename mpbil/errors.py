@@ -66,14 +66,3 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
             choices=", ".join(choices),
             value=value,
         )
-
-
-def check_setting_names(names: Collection[str], settings: object) -> None:
-    for name in names:
-        if name not in vars(settings):
-            raise InputError(
-                "unknown_setting",
-                "{name} is not a setting here. The settings are {choices}.",
-                name=name,
-                choices=", ".join(vars(settings)),
-            )

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from mpbil import FUNCTIONS, binary, continuous
-from mpbil.binary.objective import STOPS
+from mpbil.binary._support.objective import STOPS
 from mpbil.continuous.results import MESSAGES
 from viz.lessons import read_lesson
 from viz.links import read_link
@@ -62,7 +62,7 @@ def test_links_to_the_app_open_whole():
 @pytest.mark.parametrize(
     ("page", "classes", "others"),
     [
-        ("binary", (binary.MultiPbilSettings, binary.AdaptiveSettings, binary.GaSettings), STOPS),
+        ("binary", (binary.MultiPbilSettings, binary.BitSearchSettings, binary.GaSettings), STOPS),
         ("continuous", continuous.MINIMA_PRESETS.values(), MESSAGES | FUNCTIONS),
     ],
 )

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from mpbil.binary.settings import COMPARISONS, ELIMINATION_RULES, FIRST_POPULATIONS, SELECTIONS
+from mpbil.binary.settings import ELIMINATION_RULES
 from mpbil.binary.simulator import LAYOUTS
-from mpbil.continuous.functions import FUNCTIONS
-from mpbil.continuous.settings import GROUPINGS, INITS, LAPLACIANS
+from mpbil.continuous.cluster_settings import INITS
+from mpbil.problems.functions import FUNCTIONS
 from viz.knob import Knob, choice, setting, typed
 from viz.results.settings import ResultsSettings
 
@@ -45,8 +45,8 @@ class Settings(ResultsSettings):
     preset: str = choice("multi", "classroom", "repaired", "as_printed", "adaptive")
     creation_factor: float | None = setting(None, "multi", 0.0, 100.0, 1.0)
     population: int | None = setting(None, "multi", 1, 500)
-    first_population: str | None = setting(None, "multi", options=FIRST_POPULATIONS)
-    compare_with: str | None = setting(None, "multi", options=COMPARISONS)
+    first_population: str | None = setting(None, "multi", options=("uniform_density", "fair"))
+    compare_with: str | None = setting(None, "multi", options=("every", "last"))
     max_models: int | None = setting(None, "multi", 1, 500)
     initial_blend: float | None = setting(None, "multi", 0.0, 1.0, 0.005)
     learning_rate: float | None = setting(None, "multi", 0.0, 1.0, 0.005)
@@ -65,7 +65,7 @@ class Settings(ResultsSettings):
     ga_beta: float | None = setting(None, "ga", 0.0, 1000.0)
     ga_population: int | None = setting(None, "ga", 2, 500)
     ga_generations: int | None = setting(None, "ga", 1, 1000)
-    ga_selection: str | None = setting(None, "ga", options=SELECTIONS)
+    ga_selection: str | None = setting(None, "ga", options=("sus", "roulette", "tournament"))
     ga_mate_candidates: int | None = setting(None, "ga", 1, 500)
     ga_crossover_probability: float | None = setting(None, "ga", 0.0, 1.0, 0.01)
     ga_mutation_probability: float | None = setting(None, "ga", 0.0, 1.0, 0.01)
@@ -83,7 +83,7 @@ class Settings(ResultsSettings):
     memory_rate: float | None = setting(None, "swarm", 0.0, 1.0, 0.01)
     adjust_rate: float | None = setting(None, "swarm", 0.0, 1.0, 0.01)
     bandwidth: float | None = setting(None, "swarm", 0.0, 1.0)
-    grouping: str | None = setting(None, "swarm", options=GROUPINGS)
+    grouping: str | None = setting(None, "swarm", options=("hill_valley", "spectral"))
     stop: int = setting(0, "stop", 0, 20_000)
     round: int = setting(1, "round", 1, 1000)
 
@@ -91,7 +91,7 @@ class Settings(ResultsSettings):
     own_points: str = typed("points", _NUMBERS, MAX_NUMBERS * 25)
     kernel_width: float | None = setting(None, "map", 0.0, 1.0, 0.005)
     k: int | None = setting(None, "map", 0, 100)
-    laplacian: str | None = setting(None, "map", options=LAPLACIANS)
+    laplacian: str | None = setting(None, "map", options=("normalised", "plain"))
     cluster_on: str | None = setting(None, "map", options=("eigenvectors", "fiedler"))
     init: str | None = setting(None, "kmeans", options=INITS)
     restarts: int | None = setting(None, "kmeans", 1, 30)
@@ -109,13 +109,13 @@ class Settings(ResultsSettings):
     def with_seed(self, seed: int) -> Self:
         return replace(self, seed=seed)
 
-    def only(self, *groups: str) -> "Settings":
+    def only(self, *groups: str) -> Settings:
         """These groups as they are, and all else at its default, unused own data included."""
         kept = Settings().taking(self, groups)
         unused = [key for key, switch in OWN_DATA.items() if getattr(kept, switch) != "own"]
         return replace(kept, **{key: getattr(_DEFAULTS, key) for key in unused})
 
-    def taking(self, other: "Settings", groups: tuple[str, ...]) -> Self:
+    def taking(self, other: Settings, groups: tuple[str, ...]) -> Self:
         taken = {key: getattr(other, key) for key, knob in KNOBS.items() if knob.group in groups}
         return replace(self, **taken)
 

@@ -1,19 +1,18 @@
 """Binary problems: the target simulator, PBIL, Multi-PBIL, the sharing GA and a hill climber."""
 
+from mpbil.binary.adaptive.settings import BitSearchSettings
 from mpbil.binary.elimination import elimination_scores
 from mpbil.binary.ga_operators import niche_counts, shared_fitness
 from mpbil.binary.hill_climb import hill_climb, hill_climb_steps
-from mpbil.binary.multi_pbil import multi_pbil, multi_pbil_steps
+from mpbil.binary.multi_pbil import multi_pbil, multi_pbil_settings, multi_pbil_steps
 from mpbil.binary.operators import learn, similarity
 from mpbil.binary.pbil import pbil, pbil_steps
 from mpbil.binary.settings import (
-    AdaptiveSettings,
     ClimbSettings,
     GaSettings,
     MultiPbilSettings,
     PbilSettings,
     hill_climb_settings,
-    multi_pbil_settings,
     pbil_settings,
     sharing_ga_settings,
 )
@@ -33,8 +32,8 @@ from mpbil.binary.targets import Score, TargetSet, TargetStatistics
 
 __all__ = [
     "LAYOUTS",
-    "AdaptiveSettings",
     "BinaryStep",
+    "BitSearchSettings",
     "ClimbSettings",
     "ClimbStep",
     "Creation",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mpbil.binary.kernels import hamming, pack, sample
+from mpbil.binary._support.kernels import hamming, pack, sample
 from mpbil.core import Bits, Floats, Ints
 
 

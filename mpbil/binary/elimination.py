@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.binary.kernels import nearest_distance, overlap, pack
+from mpbil.binary._support.kernels import nearest_distance, overlap, pack
 from mpbil.core import Bits, Floats
 from mpbil.errors import check_choice
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mpbil.binary._support.kernels import CACHE_WORDS, blocks, sample
+from mpbil.binary._support.objective import Objective
 from mpbil.binary.creation import better_half_mean, choose_founders, first_population
 from mpbil.binary.elimination import elimination_scores, is_explained
-from mpbil.binary.kernels import CACHE_WORDS, blocks, sample
-from mpbil.binary.objective import Objective
 from mpbil.binary.operators import learn, mutate, select_winner
 from mpbil.binary.settings import MultiPbilSettings
 from mpbil.binary.steps import Creation, Ending, Generation, MultiPbilStep

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mpbil.binary.kernels import sample
+from mpbil.binary._support.kernels import sample
 from mpbil.core import Bits, Floats, Ints
 
 

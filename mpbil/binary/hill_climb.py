@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from mpbil.binary._support.objective import Fitness, Objective
 from mpbil.binary.creation import first_population
-from mpbil.binary.objective import Fitness, Objective
 from mpbil.binary.settings import ClimbSettings, hill_climb_settings
 from mpbil.binary.steps import ClimbStep
 from mpbil.core import Bits, Floats, Result, Seed, drain, make_rng

@@ -3,12 +3,26 @@
 from collections.abc import Generator
 from typing import Any
 
-from mpbil.binary.adaptive import search
+from mpbil.binary._support.objective import Fitness, Objective
+from mpbil.binary.adaptive.search import search
+from mpbil.binary.adaptive.settings import BitSearchSettings, bit_search_settings
 from mpbil.binary.evolution import evolve
-from mpbil.binary.objective import Fitness, Objective
-from mpbil.binary.settings import AdaptiveSettings, multi_pbil_settings
+from mpbil.binary.settings import THESIS_PRESETS, MultiPbilSettings, thesis_settings
 from mpbil.binary.steps import MultiPbilStep
 from mpbil.core import Result, Seed, drain, make_rng
+from mpbil.errors import check_choice
+
+MULTI_PBIL_PRESETS = ("adaptive", *THESIS_PRESETS)
+
+
+def multi_pbil_settings(
+    n_bits: int, preset: str = "adaptive", **overrides: Any
+) -> BitSearchSettings | MultiPbilSettings:
+    """The settings that `multi_pbil` uses for this preset and these keywords."""
+    check_choice("preset", preset, MULTI_PBIL_PRESETS)
+    if preset == "adaptive":
+        return bit_search_settings(n_bits, **overrides)
+    return thesis_settings(n_bits, preset, **overrides)
 
 
 def multi_pbil(
@@ -50,7 +64,7 @@ def multi_pbil_steps(
 ) -> Generator[MultiPbilStep, None, Result]:
     """`multi_pbil`, one creation or generation at a time."""
     settings = multi_pbil_settings(n_bits, preset, **overrides)
-    if isinstance(settings, AdaptiveSettings):
+    if isinstance(settings, BitSearchSettings):
         objective = Objective(fitness, n_bits, optimum, maxfev, planned=0)  # it stops by itself
         return search(objective, settings, make_rng(rng))
     models = min(settings.population, settings.max_models)

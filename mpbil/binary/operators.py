@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.binary.kernels import draws
+from mpbil.binary._support.kernels import draws
 from mpbil.core import Floats, Ints
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mpbil.binary.kernels import sample
-from mpbil.binary.objective import Fitness, Objective
+from mpbil.binary._support.kernels import sample
+from mpbil.binary._support.objective import Fitness, Objective
 from mpbil.binary.operators import learn, mutate, select_winner
 from mpbil.binary.settings import PbilSettings, pbil_settings
 from mpbil.binary.steps import PbilStep

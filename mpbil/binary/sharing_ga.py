@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from mpbil.binary._support.kernels import pack, pairwise
+from mpbil.binary._support.objective import Fitness, Objective
 from mpbil.binary.creation import first_population
 from mpbil.binary.ga_operators import (
     choose_mates,
@@ -15,8 +17,6 @@ from mpbil.binary.ga_operators import (
     select_parents,
     shared_fitness,
 )
-from mpbil.binary.kernels import pack, pairwise
-from mpbil.binary.objective import Fitness, Objective
 from mpbil.binary.settings import GaSettings, sharing_ga_settings
 from mpbil.binary.steps import GaStep
 from mpbil.core import Bits, Floats, Result, Seed, drain, make_rng

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mpbil.binary.hadamard import hadamard_code
-from mpbil.binary.kernels import hamming, pack, sample
-from mpbil.binary.limits import MAX_TARGETS, check_bits, check_cells
+from mpbil.binary._support.hadamard import hadamard_code
+from mpbil.binary._support.kernels import hamming, pack, sample
+from mpbil.binary._support.limits import MAX_TARGETS, check_bits, check_cells
 from mpbil.binary.targets import TargetSet
 from mpbil.core import Bits, Ints, Seed, make_rng
 from mpbil.errors import InputError, check_choice, check_whole

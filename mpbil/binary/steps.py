@@ -7,7 +7,7 @@ shows as -inf. No array changes after it is yielded.
 """
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from mpbil.core import Bits, Floats, Ints
 
@@ -88,7 +88,7 @@ class Generation:
     pull: Floats | None = None
 
 
-MultiPbilStep: TypeAlias = Creation | Generation
+type MultiPbilStep = Creation | Generation
 
 
 @dataclass(frozen=True)
@@ -123,4 +123,4 @@ class ClimbStep:
     nfev: int
 
 
-BinaryStep: TypeAlias = PbilStep | Creation | Generation | GaStep | ClimbStep
+type BinaryStep = PbilStep | Creation | Generation | GaStep | ClimbStep

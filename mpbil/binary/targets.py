@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.binary.kernels import hamming, nearest_distance, pack, pairwise
-from mpbil.binary.limits import MAX_TARGETS, check_bits, check_cells
+from mpbil.binary._support.kernels import hamming, nearest_distance, pack, pairwise
+from mpbil.binary._support.limits import MAX_TARGETS, check_bits, check_cells
 from mpbil.core import Bits, Floats, Ints
 from mpbil.errors import InputError, check_whole
 
@@ -131,7 +131,7 @@ def as_bits(name: str, value: ArrayLike) -> Bits:
             array = np.array(digits if array.ndim else digits[0])
         if array.ndim in (1, 2) and (array.dtype == bool or np.isin(array, (0, 1)).all()):
             return array.astype(bool, copy=False)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(
         "not_bits", "{name} must be rows of 0 and 1, all of the same length.", name=name

@@ -4,6 +4,8 @@ import argparse
 import socket
 from pathlib import Path
 
+lazy from streamlit.web.cli import main as streamlit
+
 from mpbil.errors import InputError, check_whole
 
 _LOOPBACK = "127.0.0.1"
@@ -23,8 +25,6 @@ def run(args: argparse.Namespace) -> int:
     if args.port is not None:
         _check_free(check_whole("--port", args.port, 1, 65535))
         options.append(f"--server.port={args.port}")
-
-    from streamlit.web.cli import main as streamlit
 
     # Streamlit puts the script's folder on the path, and reads the theme from there.
     streamlit(["run", str(app_folder() / "app.py"), *options], prog_name="streamlit")

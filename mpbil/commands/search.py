@@ -9,7 +9,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from mpbil.core import Result
-from mpbil.errors import check_setting_names, check_whole
+from mpbil.errors import check_whole
+from mpbil.settings import check_setting_names
 
 NOT_FOUND = 1  # the exit status of a search that ran but fell short
 

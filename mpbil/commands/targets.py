@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from mpbil.binary import multi_pbil, multi_pbil_settings
-from mpbil.binary.settings import MULTI_PBIL_PRESETS
+from mpbil.binary.multi_pbil import MULTI_PBIL_PRESETS
 from mpbil.commands import search
 from mpbil.inputs import Limits, bit_strings, parse_targets, read_targets
 

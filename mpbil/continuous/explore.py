@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mpbil.continuous.problem import Problem
+from mpbil.continuous._support.problem import Problem
 from mpbil.core import Bits, Floats, Ints
 
 _SIDES = np.array([[1.0], [-1.0]])

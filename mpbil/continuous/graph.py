@@ -1,16 +1,19 @@
 """The similarity graph of a cloud of points: W, the degrees and the Laplacian."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
+lazy from scipy import sparse
+lazy from scipy.spatial import KDTree
+lazy from scipy.spatial.distance import cdist, pdist, squareform
 
-from mpbil.continuous.problem import as_floats
-from mpbil.continuous.settings import MAX_POINTS, check_size
+from mpbil.continuous._support.limits import MAX_POINTS, check_size
+from mpbil.continuous._support.problem import as_floats
 from mpbil.core import Floats, Ints
 from mpbil.errors import InputError, check_number, check_whole
 
-Matrix: TypeAlias = Any  # a numpy array or a scipy.sparse.csr_array; scipy is slow to import
+type Matrix = Any  # a numpy array or a scipy.sparse.csr_array; scipy is slow to import
 
 MAX_DENSE = 5000
 _TREE_DIMS = 12  # above this a k-d tree is slower than trying all pairs
@@ -53,7 +56,6 @@ def check_points(points: object, name: str = "points") -> Floats:
 
 
 def squared_distances(these: Floats, those: Floats) -> Floats:
-    from scipy.spatial.distance import cdist
 
     return cdist(these, those, "sqeuclidean")
 
@@ -64,7 +66,6 @@ def similarity(points: object, sigma: float) -> Floats:
     >>> similarity([0, 1], sigma=1).round(3).tolist()
     [[0.0, 0.607], [0.607, 0.0]]
     """
-    from scipy.spatial.distance import pdist, squareform
 
     rows = check_points(points)
     check_whole("len(points)", len(rows), 1, MAX_DENSE)
@@ -95,7 +96,6 @@ def laplacian(weights: Matrix, *, normalised: bool = True) -> Matrix:
     >>> laplacian(np.array([[0, 2], [2, 0]]), normalised=False).tolist()
     [[2.0, -2.0], [-2.0, 2.0]]
     """
-    from scipy import sparse
 
     degree = degrees(weights)
     diagonal: Any = sparse.diags_array if sparse.issparse(weights) else np.diag
@@ -114,7 +114,6 @@ def balanced(matrix: Matrix, roots: Floats) -> Matrix:
 
 def nearest(points: Floats, among: Floats, count: int) -> tuple[Floats, Ints]:
     """For each point, the distances and indices of the `count` nearest rows of `among`."""
-    from scipy.spatial import KDTree
 
     if points.shape[1] <= _TREE_DIMS:
         distances, indices = KDTree(among).query(points, range(1, count + 1))
@@ -170,7 +169,6 @@ def _neighbour_weights(points: Floats, sigma: float | None) -> tuple[Matrix, flo
 
     Without `sigma` each point's own neighbours set its width (Zelnik-Manor and Perona's idea).
     """
-    from scipy import sparse
 
     size = len(points)
     neighbours = min(_NEIGHBOURS, size - 1)

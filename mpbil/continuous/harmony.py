@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mpbil.continuous.problem import Func, Problem
+from mpbil.continuous._support.limits import check_size
+from mpbil.continuous._support.problem import Func, Problem
 from mpbil.continuous.results import HarmonyResult, summary
-from mpbil.continuous.settings import HarmonySettings, check_size, override
+from mpbil.continuous.settings import HarmonySettings
 from mpbil.continuous.steps import Choices, HarmonyLog, HarmonyStart, Improvisation, Origin, Step
 from mpbil.core import Floats, Ints, Seed, drain, make_rng
+from mpbil.settings import override
 
 _BLOCK = 1024  # improvisations whose random choices are drawn at once
 

@@ -4,14 +4,16 @@ from collections.abc import Generator
 
 import numpy as np
 
-from mpbil.continuous.archive import Archive, Ends
+from mpbil.continuous._support.archive import Archive, Ends
+from mpbil.continuous._support.limits import check_size
+from mpbil.continuous._support.problem import Func, Problem, as_floats
 from mpbil.continuous.explore import explore
-from mpbil.continuous.problem import Func, Problem, as_floats
 from mpbil.continuous.results import HookeJeevesResult, summary
-from mpbil.continuous.settings import HookeJeevesSettings, check_size, override
+from mpbil.continuous.settings import HookeJeevesSettings
 from mpbil.continuous.steps import Action, HookeJeevesStep, Step
 from mpbil.core import Floats, drain
 from mpbil.errors import InputError
+from mpbil.settings import override
 
 MAX_ITERATIONS = 20_000
 

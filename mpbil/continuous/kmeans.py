@@ -3,20 +3,18 @@
 import math
 from collections.abc import Generator
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
+from mpbil.continuous._support.limits import MAX_GROUPS
+from mpbil.continuous.cluster_settings import KMeansSettings
+from mpbil.continuous.cluster_steps import Clustering, ClusterStep, KMeansStep
 from mpbil.continuous.graph import check_points, squared_distances
-from mpbil.continuous.results import Clustering
-from mpbil.continuous.settings import MAX_GROUPS, KMeansSettings, override
-from mpbil.continuous.steps import KMeansStep, Step
 from mpbil.core import Floats, Ints, Seed, drain, make_rng
 from mpbil.errors import InputError, check_whole
+from mpbil.settings import override
 
 _MAX_MOVES = 300
-
-Settings = TypeVar("Settings", bound=KMeansSettings)
 
 
 def kmeans(
@@ -34,7 +32,7 @@ def kmeans(
 
 def kmeans_steps(
     points: object, k: int, *, init: object = "k-means++", restarts: int = 10, rng: Seed = None
-) -> Generator[Step, None, Clustering]:
+) -> Generator[ClusterStep, None, Clustering]:
     """`kmeans`, as the `KMeansStep`s of each restart in turn."""
     rows = check_points(points)
     k = check_whole("k", k, 1, MAX_GROUPS)
@@ -60,7 +58,7 @@ def cluster(
     settings: KMeansSettings,
     rng: np.random.Generator,
     centres: Floats | None = None,
-) -> Generator[Step, None, Clustering]:
+) -> Generator[ClusterStep, None, Clustering]:
     drawn = centres is None and isinstance(settings.init, str)
     inertias: list[float] = []
     best = None
@@ -82,7 +80,7 @@ def cluster(
 
 def _lloyd(
     points: Floats, centres: Floats, seeds: Ints | None, restart: int
-) -> Generator[Step, None, KMeansStep]:
+) -> Generator[ClusterStep, None, KMeansStep]:
     labels: Ints = np.full(len(points), -1)
     everyone = np.arange(len(points))
     yield KMeansStep("seed", restart, seeds, labels, 0, centres, centres, math.inf)
@@ -131,7 +129,7 @@ def _seeds(points: Floats, k: int, init: str | tuple[int, ...], rng: np.random.G
     return np.array(seeds)
 
 
-def settle_k(settings: Settings, size: int) -> Settings:
+def settle_k[Settings: KMeansSettings](settings: Settings, size: int) -> Settings:
     """Check k and any given seeds against `size` points. Given seeds set k."""
     if not isinstance(settings.init, str):
         count = check_whole(

@@ -4,10 +4,10 @@ from collections.abc import Generator
 
 import numpy as np
 
-from mpbil.continuous.archive import Archive
+from mpbil.continuous._support.archive import Archive
+from mpbil.continuous._support.problem import Problem
 from mpbil.continuous.harmony import improvise
 from mpbil.continuous.hooke_jeeves import descend, same_within
-from mpbil.continuous.problem import Problem
 from mpbil.continuous.results import MinimaResult, summary
 from mpbil.continuous.settings import PaperSettings
 from mpbil.continuous.spectral import map_and_cluster

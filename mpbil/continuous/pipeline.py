@@ -2,16 +2,33 @@
 
 from collections.abc import Generator
 
-from mpbil.continuous.adaptive import adaptive_steps
+from mpbil.continuous._support.limits import check_size
+from mpbil.continuous._support.problem import Func, Problem
+from mpbil.continuous.adaptive.search import adaptive_steps
+from mpbil.continuous.adaptive.settings import MinimaSearchSettings
 from mpbil.continuous.harmony import check_swarm
 from mpbil.continuous.kmeans import settle_k
 from mpbil.continuous.paper import paper_steps
-from mpbil.continuous.problem import Func, Problem
 from mpbil.continuous.results import MinimaResult
-from mpbil.continuous.settings import AdaptiveSettings, check_size, minima_settings
+from mpbil.continuous.settings import PaperSettings
 from mpbil.continuous.steps import Step
 from mpbil.core import Seed, drain, make_rng
-from mpbil.errors import check_whole
+from mpbil.errors import check_choice, check_whole
+from mpbil.settings import override
+
+MINIMA_PRESETS: frozendict[str, MinimaSearchSettings | PaperSettings] = frozendict(
+    adaptive=MinimaSearchSettings(), paper=PaperSettings()
+)
+
+
+def minima_settings(preset: str, **overrides: object) -> MinimaSearchSettings | PaperSettings:
+    """The settings that `find_minima` uses for this preset and these keywords.
+
+    >>> minima_settings("paper", k=12).memory_size
+    400
+    """
+    check_choice("preset", preset, MINIMA_PRESETS)
+    return override(MINIMA_PRESETS[preset], overrides)
 
 
 def find_minima(
@@ -53,7 +70,7 @@ def find_minima_steps(
     """`find_minima`, as the steps of its stages in order."""
     problem = Problem(func, bounds, vectorized, maxfev)
     chosen = minima_settings(preset, **settings)
-    if isinstance(chosen, AdaptiveSettings):
+    if isinstance(chosen, MinimaSearchSettings):
         check_whole("memory_size", chosen.memory_size, 8, chosen.max_memory_size)
         largest = chosen.max_memory_size * (chosen.sweeps + 1)
         check_size("max_memory_size * (sweeps + 1)", largest, problem.dims)

@@ -1,12 +1,12 @@
 """What the algorithms return, and the words for why they stopped."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
-from mpbil.continuous.problem import Problem
-from mpbil.core import Floats, Ints, Result
+from mpbil.continuous._support.problem import Problem
+from mpbil.core import Floats, Result
 
-Shape: TypeAlias = Literal["points", "curve", "plateau", "flat"]  # "curve" covers surfaces too
+type Shape = Literal["points", "curve", "plateau", "flat"]  # "curve" covers surfaces too
 
 MESSAGES = {
     "improvisations": "Made all the improvisations.",
@@ -42,16 +42,6 @@ class MinimaResult(Result):
     xl_local: Floats  # the distinct lesser minima met on the way, best first
     funl_local: Floats
     shape: Shape
-
-
-@dataclass(frozen=True)
-class Clustering:
-    labels: Ints
-    centres: Floats  # after spectral clustering, these lie in the eigenvector map
-    inertia: float
-    k: int
-    restart: int  # the one that won
-    inertias: Floats  # of every restart
 
 
 def summary(problem: Problem, stop: str, nit: int, xl: Floats, funl: Floats) -> dict[str, Any]:

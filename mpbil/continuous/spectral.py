@@ -4,7 +4,9 @@ from collections.abc import Generator
 
 import numpy as np
 
-from mpbil.continuous.eigen import TIE, fix_basis, smallest_eigenpairs
+from mpbil.continuous._support.eigen import TIE, fix_basis, smallest_eigenpairs
+from mpbil.continuous.cluster_settings import SpectralSettings
+from mpbil.continuous.cluster_steps import Clustering, ClusterStep, Embedding
 from mpbil.continuous.graph import (
     balanced,
     build_graph,
@@ -15,10 +17,8 @@ from mpbil.continuous.graph import (
     root_mass,
 )
 from mpbil.continuous.kmeans import check_distinct, cluster, settle_k
-from mpbil.continuous.results import Clustering
-from mpbil.continuous.settings import SpectralSettings, override
-from mpbil.continuous.steps import Embedding, Step
 from mpbil.core import Floats, Seed, drain, make_rng
+from mpbil.settings import override
 
 _OTHER_UNITS = 50
 _GAP_SEARCH = 40  # the eigengap is sought among this many eigenvalues
@@ -50,7 +50,7 @@ def spectral_clustering_steps(
     sigma: float | None = None,
     rng: Seed = None,
     **settings: object,
-) -> Generator[Step, None, Clustering]:
+) -> Generator[ClusterStep, None, Clustering]:
     """`spectral_clustering`, as one `Embedding` and then the steps of k-means."""
     rows = check_points(points)
     chosen = settle_k(override(SpectralSettings(), {"k": k, **settings}), len(rows))
@@ -66,7 +66,7 @@ def map_and_cluster(
     sigma: float | None,
     settings: SpectralSettings,
     rng: np.random.Generator,
-) -> Generator[Step, None, Clustering]:
+) -> Generator[ClusterStep, None, Clustering]:
     embedding = embed(points, scale, sigma, settings)
     yield embedding
     return (yield from cluster(embedding.coordinates, embedding.k, settings, rng))

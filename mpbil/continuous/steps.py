@@ -6,12 +6,10 @@ that the budget left unevaluated. `nfev` counts the evaluations of the whole run
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mpbil.continuous.graph import Matrix
-from mpbil.continuous.results import Clustering
+from mpbil.continuous.cluster_steps import Clustering, Embedding, KMeansStep
 from mpbil.core import Bits, Floats, Ints
 
 
@@ -143,39 +141,6 @@ class Improvisation:
 
 
 @dataclass(frozen=True)
-class Embedding:
-    """The similarity graph, its spectrum and the eigenvector map."""
-
-    points: Floats  # (n, dims)
-    scale: Floats  # (dims,): distances are taken between rows of points / scale
-    sigma: float  # the kernel width on that scale; the median width if self-tuning
-    self_tuning: bool  # each point has its own width, and links only to its neighbours
-    nodes: Ints  # the points that the rows of `weights` stand for: all, unless some were merged
-    node_of: Ints  # (n,): each point's row of `weights`
-    weights: Matrix  # W, a numpy array or a scipy.sparse.csr_array
-    degrees: Floats  # the row sums of W
-    eigenvalues: Floats  # the smallest, ascending, to some way past k
-    k: int
-    k_from_gap: bool  # the largest difference; if self-tuning, the last large ratio
-    coordinates: Floats  # (n, k): the map that gets clustered; (n, 2) with cluster_on="fiedler"
-    picture: Floats  # (n, 2): the two Fiedler vectors; zeros where one was not computed
-
-
-@dataclass(frozen=True)
-class KMeansStep:
-    """One half-turn of k-means. A restart runs seed, assign, move, assign, ..., assign."""
-
-    phase: Literal["seed", "assign", "move"]
-    restart: int  # from 0
-    seeds: Ints | None  # (k,): the points that the centres started on, if they did
-    labels: Ints  # (n,); all -1 at "seed"
-    changed: int  # how many labels this step changed
-    centres_before: Floats  # (k, dims); differs from `centres` only at "move"
-    centres: Floats
-    inertia: float  # the sum of squared distances to each point's centre; inf at "seed"
-
-
-@dataclass(frozen=True)
 class Groups:
     """The swarm in groups, and where the local searches start. Indices are rows of `points`."""
 
@@ -236,6 +201,6 @@ class RoundEnd:
         return np.concatenate([self.xl, self.xl_local])
 
 
-Step: TypeAlias = (
+type Step = (
     HarmonyStart | Improvisation | Embedding | KMeansStep | Groups | HookeJeevesStep | RoundEnd
 )

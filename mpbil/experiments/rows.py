@@ -43,7 +43,7 @@ class Row:
         return self.trial.record() | measured
 
     @staticmethod
-    def from_record(record: dict[str, Any]) -> "Row":
+    def from_record(record: dict[str, Any]) -> Row:
         problem = record.get("function") or Cell(*(record[part.name] for part in fields(Cell)))
         trial = Trial(record["method"], problem, record["seed"], record["options"])
         return Row(trial, **{name: _frozen(record[name]) for name in _MEASURES if name in record})

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+lazy from joblib import Parallel, delayed
+
 from mpbil.errors import check_whole
 from mpbil.experiments import store
 from mpbil.experiments.measure import run_trial
@@ -31,7 +33,6 @@ def run_experiment(
     >>> [row.found for row in run_experiment(trials, workers=1)]
     [4, 4]
     """
-    from joblib import Parallel, delayed  # the app imports this package, and starts no workers
 
     wanted = dict.fromkeys(trials)
     n_jobs = check_experiment(wanted, workers)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mpbil.binary import LAYOUTS, hill_climb_settings, multi_pbil_settings, sharing_ga_settings
-from mpbil.binary.limits import MAX_TARGETS, check_bits
+from mpbil.binary._support.limits import MAX_TARGETS, check_bits
 from mpbil.continuous import FUNCTIONS, MINIMA_PRESETS, minima_settings
 from mpbil.errors import InputError, check_choice, check_whole
 
@@ -89,7 +89,7 @@ class Trial:
         return {"preset": preset, **self.options} if preset else dict(self.options)
 
     @property
-    def unseeded(self) -> "Trial":
+    def unseeded(self) -> Trial:
         """Equal for all the repeats of a trial."""
         return replace(self, seed=0)
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.continuous.problem import Problem
+from mpbil.continuous._support.problem import Problem
 from mpbil.errors import InputError
 from mpbil.inputs.ambiguity import ambiguous_comma
 from mpbil.inputs.formula import MAX_LENGTH, Formula
@@ -48,7 +48,7 @@ def parse_bounds(bounds: str | ArrayLike, dims: int) -> tuple[tuple[float, float
 def _from_numbers(bounds: ArrayLike) -> list[float]:
     try:
         array = np.asarray(bounds, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise _unreadable(str(bounds)) from None
     if array.ndim > 1 and array.shape[1:] != (2,):
         raise _unreadable(str(bounds))

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from mpbil.binary.limits import MAX_BITS, MAX_TARGETS
-from mpbil.continuous.problem import MAX_DIMS
-from mpbil.continuous.settings import MAX_POINTS
+from mpbil.binary._support.limits import MAX_BITS, MAX_TARGETS
+from mpbil.continuous._support.limits import MAX_POINTS
+from mpbil.continuous._support.problem import MAX_DIMS
 from mpbil.errors import InputError
 
 

@@ -90,7 +90,7 @@ _TYPES = {
 def _parts(data: bytes) -> dict[str, Any]:
     try:
         parts = json.loads(decode(data))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         parts = None
     if not isinstance(parts, dict) or parts.get("format") != FORMAT:
         raise InputError(

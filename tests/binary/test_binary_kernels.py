@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import cdist
 
-from mpbil.binary import kernels
+from mpbil.binary._support import kernels
 
 
 def plain_distances(first, second):

@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 
 from mpbil import InputError
 from mpbil.binary import LAYOUTS, TargetSet, simulate_targets
-from mpbil.binary.hadamard import hadamard
+from mpbil.binary._support.hadamard import hadamard
 from mpbil.binary.simulator import most_targets
 
 

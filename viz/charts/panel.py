@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from viz.charts.palette import INK
 from viz.text import Phrase
 
 # The rows of one layer, by column. A single value stands for the whole column.
-Columns: TypeAlias = Mapping[str, Any]
-Marks: TypeAlias = Mapping[str, Columns]
-Span: TypeAlias = tuple[float, float]
-Key: TypeAlias = tuple[str, str, str]  # of a legend: glyph, colour, text key
+type Columns = Mapping[str, Any]
+type Marks = Mapping[str, Columns]
+type Span = tuple[float, float]
+type Key = tuple[str, str, str]  # of a legend: glyph, colour, text key
 
 
 @dataclass(frozen=True)

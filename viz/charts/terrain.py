@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from mpbil.core import Floats
 from viz.charts.images import HEIGHT, LEVELS, heat_image, placed_png
@@ -34,7 +35,6 @@ def contour_image(values: Floats, xspan: Span, yspan: Span) -> Columns:
 
 
 def surface_image(values: Floats, xspan: Span, yspan: Span) -> Columns:
-    from matplotlib.figure import Figure  # slow to import, and only this picture needs it
 
     x, y = np.meshgrid(np.linspace(*xspan, len(values)), np.linspace(*yspan, len(values)))
     finite = np.clip(values[np.isfinite(values)], -1e100, 1e100)

@@ -12,6 +12,7 @@ from viz.charts.images import spaced
 from viz.charts.panel import Columns, Marks
 from viz.scenes.model import Frame, Scene
 from viz.text import Phrase, Text
+lazy from viz.charts.spec import describe
 
 WINDOW_BYTES = 700_000
 WINDOW_FRAMES = 700
@@ -50,8 +51,6 @@ def window_length(scene: Scene) -> int:
 
 def window(scene: Scene, steps: range, text: Text, run: str, pinned: Columns | None = None) -> str:
     """The frames of `steps`, with all that the scene's frames have in common."""
-    # Altair is slow to import, and the home page has no chart.
-    from viz.charts.spec import describe
 
     pool = _Pool(text)
     shown = [with_pinned(panel, pinned) if pinned else panel for panel in scene.panels]

@@ -56,7 +56,7 @@ def _run(trials: list[Trial], seconds: list[float]) -> list[Row]:
     )
 
 
-def _one_turn(shares: Iterator[float]) -> Generator[float, None, None]:
+def _one_turn(shares: Iterator[float]) -> Generator[float]:
     ends = time.thread_time() + _TURN_SECONDS
     yield from takewhile(lambda _: time.thread_time() < ends, shares)
 

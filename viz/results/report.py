@@ -119,7 +119,7 @@ def _as_text(table: Table) -> str:
     lines = [starts, [column.label for column in table.columns]]
     lines += [[entry.main for entry in row] for row in table.entries()]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+    text = ["  ".join(map(str.ljust, line, widths, strict=False)).rstrip() for line in lines]
     return "\n".join([table.title, *text, ""])
 
 

@@ -49,7 +49,8 @@ def as_html(table: Table) -> str:
     labels = "".join(_html_cell(Entry(c.label), c, 'th scope="col"') for c in table.columns)
     tags = ['th scope="row"'] + ["td"] * len(table.columns)
     body = "".join(
-        f"<tr>{''.join(map(_html_cell, row, table.columns, tags))}</tr>" for row in table.entries()
+        f"<tr>{''.join(map(_html_cell, row, table.columns, tags, strict=False))}</tr>"
+        for row in table.entries()
     )
     title = html.escape(table.title)
     return (

@@ -112,7 +112,7 @@ def race(rival: str, settings: Settings, budget: int) -> tuple[list[int], list[i
     )
     spent, found = [0], [0]
 
-    def until_all_are_found() -> Generator[BinaryStep, None, None]:
+    def until_all_are_found() -> Generator[BinaryStep]:
         for step in steps:
             yield step
             if len(step.found) == len(targets):

@@ -9,15 +9,11 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from cachetools import LRUCache
 
 from viz.runs.fast_lane import FastLane
-
-Args = ParamSpec("Args")
-Value = TypeVar("Value")
-Step = TypeVar("Step")
 
 CACHE_BYTES = 110 * 2**20
 QUICK_SECONDS = 0.3  # of CPU; a run that takes longer joins the queue
@@ -33,7 +29,7 @@ _slow_lane = threading.Semaphore(2)
 _fast_lane = FastLane()
 
 
-def shared(function: Callable[Args, Value]) -> Callable[Args, Value]:
+def shared[**Args, Value](function: Callable[Args, Value]) -> Callable[Args, Value]:
     """Compute each distinct call once, even when a whole class asks at the same moment."""
 
     @wraps(function)
@@ -78,7 +74,7 @@ def _waiting_for(turn: threading.Semaphore) -> Iterator[None]:
         turn.release()
 
 
-def watch(
+def watch[Step, Value](
     steps: Generator[Step, None, Value],
     keep: Callable[[Step], object],
     share_done: Callable[[Step], float],

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy from sklearn import datasets
 
 import mpbil
 from mpbil.continuous import Clustering, PaperSettings
-from mpbil.continuous.steps import Embedding, KMeansStep, Step
+from mpbil.continuous.cluster_steps import Embedding, KMeansStep
+from mpbil.continuous.steps import Step
 from mpbil.core import Floats, Ints
 from mpbil.errors import InputError
 from viz.charts.images import SCREEN_ROWS, spaced
@@ -117,7 +119,6 @@ def cloud_of(settings: Settings) -> tuple[Floats, Ints | None]:
         points = np.atleast_2d(read_rows(settings.own_points))
         check_cloud(points)
         return points, None
-    from sklearn import datasets  # slow to import, and only these clouds need it
 
     size = {"n_samples": CLOUD_SIZE, "random_state": settings.seed}
     if settings.points == "rings":

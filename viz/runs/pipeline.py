@@ -4,13 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import mpbil
 from mpbil.continuous import MinimaResult
+from mpbil.continuous.cluster_steps import Embedding, KMeansStep
 from mpbil.continuous.steps import (
-    Embedding,
     Groups,
     HarmonyStart,
     HookeJeevesStep,
     Improvisation,
-    KMeansStep,
     RoundEnd,
     Step,
 )

@@ -1,15 +1,11 @@
 """Keeping evenly spaced steps of a run whose length is not known beforehand."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from viz.runs.cache import size_of
 
-Step = TypeVar("Step")
-Kept = TypeVar("Kept")
 
-
-class Thinner(Generic[Step, Kept]):
+class Thinner[Step, Kept]:
     """Keeps every step until they pass `most` or `budget` bytes, then every second, and so on.
 
     The first steps and the last are always kept: lessons dwell on those.

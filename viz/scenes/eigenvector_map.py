@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse.csgraph import connected_components
 
 from mpbil.continuous import laplacian
 from mpbil.continuous.graph import squared_distances
@@ -214,7 +215,6 @@ def _matrix_panel(name: str, count: int) -> Panel:
 
 def _count_dots(picture: Floats) -> int:
     """How many separate blots the points make in the picture."""
-    from scipy.sparse.csgraph import connected_components
 
     some = picture[spaced(len(picture), 500)]
     return int(connected_components(squared_distances(some, some) < _ONE_DOT**2)[0])

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 import mpbil
+from mpbil.continuous.cluster_steps import KMeansStep
 from mpbil.continuous.graph import squared_distances
-from mpbil.continuous.steps import KMeansStep
 from mpbil.core import Floats, Ints
 from viz.charts.curves import curve, head, progress_panel
 from viz.charts.images import spaced

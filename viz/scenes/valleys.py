@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import mpbil
-from mpbil.continuous.steps import Embedding
+from mpbil.continuous.cluster_steps import Embedding
 from mpbil.core import Floats
 from mpbil.errors import InputError
 from viz.charts.palette import GREY, INK, RED

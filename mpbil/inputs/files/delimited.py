@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+lazy from charset_normalizer import from_bytes
+
 from mpbil.errors import InputError
 from mpbil.inputs.files.cells import clean, is_value
 
@@ -17,7 +19,6 @@ _SAMPLE_WIDTH = 2000
 
 
 def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
 
     # Numbers are no prose, so a sample of one character turns off the guess by letter statistics.
     text = from_bytes(data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+lazy from openpyxl import load_workbook
+
 from mpbil.errors import InputError
 from mpbil.inputs.files.cells import clean, is_value, shown
 from mpbil.inputs.files.delimited import unreadable_file
@@ -49,7 +51,6 @@ def _check_unpacked(size: int, limits: Limits) -> None:
 
 
 def _sheets(data: bytes, limits: Limits) -> Iterator[tuple[str, list[list[str]]]]:
-    from openpyxl import load_workbook
 
     cells = 0
     with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as workbook:

@@ -80,7 +80,7 @@ class Formula:
     def __hash__(self) -> int:
         return hash(self.text)
 
-    def __reduce__(self) -> tuple[type["Formula"], tuple[str]]:
+    def __reduce__(self) -> tuple[type[Formula], tuple[str]]:
         return Formula, (self.text,)
 
     def __repr__(self) -> str:

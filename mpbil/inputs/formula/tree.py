@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -32,23 +32,23 @@ class Call:
     """A function of the vocabulary, or "negative". A power is a call of "pow"."""
 
     name: str
-    arguments: tuple["Node", ...]
+    arguments: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class Chain:
     """A sum or a product, from left to right. Flat, so that a long one needs no deep recursion."""
 
-    first: "Node"
-    rest: tuple[tuple[str, "Node"], ...]
+    first: Node
+    rest: tuple[tuple[str, Node], ...]
 
     @property
     def is_sum(self) -> bool:
         return self.rest[0][0] in "+-"
 
 
-Node: TypeAlias = Number | Constant | Variable | Call | Chain
-Evaluator: TypeAlias = Callable[[Floats], Any]
+type Node = Number | Constant | Variable | Call | Chain
+type Evaluator = Callable[[Floats], Any]
 
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 # Multiplying is many times faster than np.power, and these are most of the powers people type.

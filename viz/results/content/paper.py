@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from mpbil.continuous import FUNCTIONS
-from mpbil.continuous.steps import Embedding, Groups
+from mpbil.continuous.cluster_steps import Embedding
+from mpbil.continuous.steps import Groups
 from mpbil.core import Floats
 from mpbil.experiments import Estimate, Row, Summary, Trial, paper_runs, published
 from mpbil.experiments.measure import minima_steps

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from mpbil.binary import AdaptiveSettings
+from mpbil.binary import BitSearchSettings
 from mpbil.experiments import METHODS, Cell, Row, Summary, published
 from mpbil.experiments.statistics import z_score
 from viz.results.plot import PUBLISHED, Plot, Series, exact, method_style
@@ -116,7 +116,7 @@ def model_table(grid: Grid, lengths: Sequence[Cell], words: Words) -> Table:
         words("models.count_table"),
         columns,
         rows,
-        words("models.count_note", alive=AdaptiveSettings.max_models),
+        words("models.count_note", alive=BitSearchSettings.max_models),
     )
 
 

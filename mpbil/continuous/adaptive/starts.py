@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mpbil.continuous.archive import Archive
+from mpbil.continuous._support.archive import Archive
+from mpbil.continuous._support.hill_valley import label_trees, link_downhill
+from mpbil.continuous._support.problem import Problem
+from mpbil.continuous.adaptive.descent import descend
+from mpbil.continuous.cluster_settings import SpectralSettings
 from mpbil.continuous.graph import nearest, squared_distances
-from mpbil.continuous.hill_valley import label_trees, link_downhill
-from mpbil.continuous.hooke_jeeves import descend
-from mpbil.continuous.problem import Problem
-from mpbil.continuous.settings import HookeJeevesSettings, SpectralSettings
+from mpbil.continuous.settings import HookeJeevesSettings
 from mpbil.continuous.spectral import map_and_cluster
 from mpbil.continuous.steps import Groups, Skip, Step
 from mpbil.core import Floats, Ints, drain

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mpbil.binary._support.kernels import sample
+from mpbil.binary._support.objective import Objective
+from mpbil.binary.adaptive.peaks import Peaks
+from mpbil.binary.adaptive.settings import BitSearchSettings
 from mpbil.binary.creation import better_half_mean, choose_founders, draw_scouts
-from mpbil.binary.kernels import sample
-from mpbil.binary.objective import Objective
 from mpbil.binary.operators import learn
-from mpbil.binary.peaks import Peaks
-from mpbil.binary.settings import AdaptiveSettings
 from mpbil.binary.steps import Creation, Ending, Generation, MultiPbilStep
 from mpbil.core import Bits, Floats, Result
 
@@ -24,7 +24,7 @@ _WASTE_A_PEAK, _REPEAT = 50, 5  # a model wastes 1, or 5 if it climbs a known pe
 
 
 def search(
-    objective: Objective, settings: AdaptiveSettings, rng: np.random.Generator
+    objective: Objective, settings: BitSearchSettings, rng: np.random.Generator
 ) -> Generator[MultiPbilStep, None, Result]:
     run = _Search(objective, settings, rng)
     while True:
@@ -55,7 +55,7 @@ class _Model:
 
 class _Search:
     def __init__(
-        self, objective: Objective, settings: AdaptiveSettings, rng: np.random.Generator
+        self, objective: Objective, settings: BitSearchSettings, rng: np.random.Generator
     ) -> None:
         self.objective, self.settings, self.rng = objective, settings, rng
         self.peaks = Peaks(objective)
@@ -91,7 +91,7 @@ class _Search:
         )
         p = learn(scouts[founded], 0.5, settings.initial_blend)
         ids = self.created + np.arange(len(p))
-        self.models += map(_Model, ids.tolist(), p, scouts[founded])
+        self.models += map(_Model, ids.tolist(), p, scouts[founded], strict=False)
         self.created += len(p)
         facts = founded, similarity, closest, ids, p, better_half_mean(scouts, fitness)
         shown = surprise if peaks.can_predict else None

@@ -3,12 +3,11 @@
 import math
 import sys
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.binary.limits import (
+from mpbil.binary._support.limits import (
     MAX_CELLS,
     MAX_EVALUATIONS,
     MAX_OPTIMA,
@@ -19,7 +18,7 @@ from mpbil.binary.limits import (
 from mpbil.core import Bits, Floats, Result
 from mpbil.errors import InputError, check_number, check_whole
 
-Fitness: TypeAlias = Callable[[Bits], ArrayLike]
+type Fitness = Callable[[Bits], ArrayLike]
 
 STOPS = {
     "optimum": "Reached the optimum.",
@@ -132,7 +131,7 @@ class Objective:
         answer = self._fitness(strings.copy())  # the user's function may write on its argument
         try:
             values = np.asarray(answer).astype(float, casting="same_kind")
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             values = np.empty(0)
         if values.shape not in ((len(strings),), (len(strings), 1)):
             raise InputError(

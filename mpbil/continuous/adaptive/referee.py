@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mpbil.continuous.archive import Archive
+from mpbil.continuous._support.archive import Archive
 from mpbil.continuous.explore import Exploration
 from mpbil.core import Bits, Floats, Ints
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from mpbil.continuous.archive import Archive
+from mpbil.continuous._support.archive import Archive
+from mpbil.continuous._support.problem import Problem
+from mpbil.continuous.adaptive.referee import Referee
+from mpbil.continuous.adaptive.turning import descend_turning
 from mpbil.continuous.explore import explore
 from mpbil.continuous.graph import nearest
-from mpbil.continuous.problem import Problem
-from mpbil.continuous.referee import Referee
 from mpbil.continuous.results import Shape
-from mpbil.continuous.turning import descend_turning
 from mpbil.core import Floats, drain
 
 _BISECTIONS = 7

@@ -9,8 +9,8 @@ and that peak predicts no more.
 
 import numpy as np
 
-from mpbil.binary.kernels import CACHE_WORDS, blocks
-from mpbil.binary.objective import Objective
+from mpbil.binary._support.kernels import CACHE_WORDS, blocks
+from mpbil.binary._support.objective import Objective
 from mpbil.core import Bits, Floats
 
 _SLACK = 0.1  # in bits: a prediction that is this close is right

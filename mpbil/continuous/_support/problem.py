@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from mpbil.core import Floats
 from mpbil.errors import InputError, check_whole
 
-Func: TypeAlias = Callable[[Any], Any]
+type Func = Callable[[Any], Any]
 
 MAX_DIMS = 500
 MAX_EVALUATIONS = 10**10
@@ -109,7 +109,7 @@ def as_floats(name: str, value: object) -> Floats:
     try:
         if not np.iscomplexobj(value):  # type: ignore[arg-type]
             return np.array(value, dtype=float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         pass
     raise InputError(
         "not_numbers", "{name} must hold real numbers only, in rows of equal length.", name=name

@@ -5,6 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+lazy from scipy import linalg, sparse
+lazy from scipy.sparse.csgraph import connected_components, dijkstra
+lazy from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
 from mpbil.continuous.graph import Matrix
 from mpbil.core import Floats
@@ -19,8 +22,6 @@ def smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Float
 
     `null` is the eigenvector of 0 on each connected piece. The whole null space is returned.
     """
-    from scipy import linalg, sparse
-    from scipy.sparse.csgraph import connected_components
 
     if isinstance(matrix, np.ndarray):
         last = min(count, len(matrix) - 1)  # one more tells whether the null space is whole
@@ -44,9 +45,6 @@ def smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Float
 
 
 def _solve_piece(matrix: Matrix, count: int) -> tuple[Floats, Floats]:
-    from scipy import linalg, sparse
-    from scipy.sparse.csgraph import dijkstra
-    from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
     size = matrix.shape[0]
     if size <= max(_SMALL, 3 * count):

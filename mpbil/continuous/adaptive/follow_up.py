@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mpbil.continuous.archive import Archive
+from mpbil.continuous._support.archive import Archive
+from mpbil.continuous.adaptive.referee import Referee
+from mpbil.continuous.adaptive.turning import descend_turning
 from mpbil.continuous.graph import nearest
-from mpbil.continuous.referee import Referee
-from mpbil.continuous.turning import descend_turning
 from mpbil.core import Floats, drain
 
 _RADII = np.geomspace(1e-7, 1e-2, 34)  # in widths of the box

@@ -9,10 +9,10 @@ from collections.abc import Generator
 
 import numpy as np
 
-from mpbil.continuous.archive import Ends
+from mpbil.continuous._support.archive import Ends
+from mpbil.continuous._support.problem import Problem
+from mpbil.continuous.adaptive.referee import Referee
 from mpbil.continuous.explore import Exploration, explore
-from mpbil.continuous.problem import Problem
-from mpbil.continuous.referee import Referee
 from mpbil.continuous.steps import Action, HookeJeevesStep, Step
 from mpbil.core import Bits, Floats
 

@@ -4,14 +4,13 @@ All of it is integer arithmetic, so a seed gives the same run on every machine.
 """
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mpbil.core import Bits, Floats, Ints
 
-Words: TypeAlias = NDArray[np.uint64]
+type Words = NDArray[np.uint64]
 
 CACHE_WORDS = 2**15  # 64-bit words of scratch that stay in the processor's cache
 

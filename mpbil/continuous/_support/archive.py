@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
+from mpbil.continuous._support.hill_valley import same_valley
+from mpbil.continuous._support.problem import Problem
 from mpbil.continuous.graph import nearest, squared_distances
-from mpbil.continuous.hill_valley import same_valley
-from mpbil.continuous.problem import Problem
 from mpbil.continuous.steps import RoundEnd
 from mpbil.core import Bits, Floats, Ints
 
@@ -47,7 +48,6 @@ class Archive:
     @np.errstate(over="ignore")
     def add(self, points: Floats, values: Floats, doubts: Floats, radius: float) -> None:
         """Take in finished searches. Of minima within `radius` in the unit box, the best stays."""
-        from scipy.spatial import KDTree
 
         usable = np.isfinite(values) & np.isfinite(doubts)
         self.points = np.concatenate([self.points, points[usable]])

@@ -12,7 +12,7 @@ from mpbil.core import Bits, Floats, Ints
 
 
 @dataclass(frozen=True)
-class Score:
+class MinimaScore:
     """How a set of answers compares with the known minima; one entry for each known minimum."""
 
     found: Bits
@@ -40,7 +40,7 @@ class KnownFunction:
     def best_value(self) -> float:
         return float(self.func(self.minima.T).min())
 
-    def score(self, answers: Floats, radius: float = 1e-3) -> Score:
+    def score(self, answers: Floats, radius: float = 1e-3) -> MinimaScore:
         """A minimum is found if an answer is within `radius` of it, in widths of the box.
 
         >>> camel = FUNCTIONS["six_hump_camel"]
@@ -49,13 +49,13 @@ class KnownFunction:
         """
         count = len(self.minima)
         if len(answers) == 0:
-            return Score(np.zeros(count, bool), np.full(count, -1), np.full(count, np.inf), 0)
+            return MinimaScore(np.zeros(count, bool), np.full(count, -1), np.full(count, np.inf), 0)
         width = np.ptp(self.bounds, axis=1)
         squared = squared_distances(self.minima / width, answers / width)
         nearest, found = squared.argmin(axis=1), squared.min(axis=1) <= radius**2
         errors = np.linalg.norm(answers[nearest] - self.minima, axis=1)
         relative = errors / np.linalg.norm(self.minima, axis=1)
-        return Score(found, nearest, relative, len(answers) - len(set(nearest[found])))
+        return MinimaScore(found, nearest, relative, len(answers) - len(set(nearest[found])))
 
 
 def cross_in_tray(x: Floats) -> Floats:

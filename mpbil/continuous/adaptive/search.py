@@ -5,18 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from mpbil.continuous.archive import Archive
-from mpbil.continuous.continuum import shape_of_minima
-from mpbil.continuous.follow_up import confirm_lesser, look_closely
-from mpbil.continuous.harmony import Round, improvise
-from mpbil.continuous.poles import falls_without_end
-from mpbil.continuous.problem import Problem
-from mpbil.continuous.referee import Referee
+from mpbil.continuous._support.archive import Archive
+from mpbil.continuous._support.poles import falls_without_end
+from mpbil.continuous._support.problem import Problem
+from mpbil.continuous.adaptive.continuum import shape_of_minima
+from mpbil.continuous.adaptive.follow_up import confirm_lesser, look_closely
+from mpbil.continuous.adaptive.referee import Referee
+from mpbil.continuous.adaptive.scatter import Round, improvise
+from mpbil.continuous.adaptive.settings import MinimaSearchSettings
+from mpbil.continuous.adaptive.starts import best_of, first_steps, group, with_second_looks
+from mpbil.continuous.adaptive.turning import descend_turning
 from mpbil.continuous.results import UNPOLISHED, MinimaResult, Shape, summary
-from mpbil.continuous.settings import AdaptiveSettings, HarmonySettings
-from mpbil.continuous.starts import best_of, first_steps, group, with_second_looks
+from mpbil.continuous.settings import HarmonySettings
 from mpbil.continuous.steps import Step
-from mpbil.continuous.turning import descend_turning
 
 _PATIENCE = 4
 _FEWEST_SEARCHES = 6
@@ -25,7 +26,7 @@ _CLOSE_LOOKS = (1, 3)  # after this many quiet rounds
 
 
 def adaptive_steps(
-    problem: Problem, settings: AdaptiveSettings, rng: np.random.Generator
+    problem: Problem, settings: MinimaSearchSettings, rng: np.random.Generator
 ) -> Generator[Step, None, MinimaResult]:
     archive = Archive(problem)
     shape: Shape = "points"
@@ -88,7 +89,7 @@ def _result(archive: Archive, stop: str, rounds: int, shape: Shape) -> MinimaRes
     return MinimaResult(**facts, xl_local=xl_local, funl_local=funl_local, shape=shape)
 
 
-def _harmony(settings: AdaptiveSettings, size: int, survey: bool) -> HarmonySettings:
+def _harmony(settings: MinimaSearchSettings, size: int, survey: bool) -> HarmonySettings:
     rates = settings.memory_rate, settings.adjust_rate, settings.bandwidth
     return HarmonySettings(size, 0 if survey else settings.sweeps * size, *rates)
 
@@ -101,7 +102,7 @@ def _allowance(problem: Problem, size: int, searches: int) -> int:
 
 
 def _reason_to_stop(
-    problem: Problem, settings: AdaptiveSettings, rounds: int, quiet: int, shape: Shape
+    problem: Problem, settings: MinimaSearchSettings, rounds: int, quiet: int, shape: Shape
 ) -> str | None:
     if problem.exhausted:
         return "maxfev"

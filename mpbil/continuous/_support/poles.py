@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mpbil.continuous.problem import Problem
+from mpbil.continuous._support.problem import Problem
 
 _RADII = np.array([1e-5, 1e-7, 1e-9, 1e-11])  # in widths of the box
 _OVERFLOWING = -1e307

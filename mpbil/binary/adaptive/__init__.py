@@ -1,0 +1,1 @@
+"""Our own search over bit strings: the preset `adaptive` of `multi_pbil`."""

@@ -1,0 +1,1 @@
+"""What the stages stand on: the counted problem, eigen-solvers and large graphs."""

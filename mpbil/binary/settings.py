@@ -35,7 +35,7 @@ class MultiPbilSettings(PbilSettings):
     """The thesis's loop. The defaults are the preset `repaired`."""
 
     population: int = whole(500, 1, MAX_STRINGS)
-    first_population: str = choice("uniform_density", "fair")
+    first_population: str = choice("fair", "uniform_density")
     creation_factor: float = number(80.0, 0, 100)  # Fc, in percent
     compare_with: str = choice("every", "last")  # founder, or the "last" one only
     max_models: int = whole(MAX_STRINGS, 1, MAX_STRINGS)
@@ -74,7 +74,6 @@ THESIS_PRESETS = frozendict(
         samples=500,
         tournament=0.1,
         generations=200,
-        first_population="fair",
         initial_blend=0.005,
         elimination="sum_ratio",
     ),

@@ -13,16 +13,18 @@ MESSAGES = {
     "converged": "Every search shrank its step to the tolerance.",
     "no_new_minima": "The last rounds found no new global minimum.",
     "continuum": "The minima are not separate points: they form a curve or a plateau.",
-    "flat": "The function is flat: every point tried has the same value.",
+    "flat": "The function looks flat: every point tried has the same value. If it has a narrow "
+    "well somewhere, narrow the box.",
     "not_finite": "The function has no finite value at any point tried.",
     "unbounded": "The function runs off without end near the best point, as at a pole. If it has "
     "an optimum there, narrow the box.",
-    "maxfev": "Used all the evaluations that maxfev allows.",
+    "maxfev": "The evaluations that maxfev allows ran out before the search had finished.",
     "maxiter": "A search was still moving at its last iteration.",
     "effort": "New minima were still appearing at the default budget; set maxfev to go on.",
 }
 UNPOLISHED = "No search ended at the best point, so it may not be a minimum."
-UNFINISHED = ("not_finite", "maxiter", "effort")
+# A run succeeds if it has an answer and ended by one of these rules.
+FINISHED = ("improvisations", "converged", "no_new_minima", "continuum")
 
 
 @dataclass(frozen=True)
@@ -45,19 +47,21 @@ class MinimaResult(Result):
 
 
 def summary(problem: Problem, stop: str, nit: int, xl: Floats, funl: Floats) -> dict[str, Any]:
-    """The fields that every `Result` has."""
+    """The fields that every `Result` has, with values in the user's own sign."""
     if not problem.found_finite:
         stop = "not_finite"
     elif problem.looks_flat:
         stop, xl, funl = "flat", problem.best_point[None], problem.best_values
+    elif stop == "unbounded":
+        xl, funl = xl[:0], funl[:0]
     return {
         "x": problem.best_point,
-        "fun": problem.best_value,
+        "fun": problem.sign * problem.best_value,
         "xl": xl,
-        "funl": funl,
+        "funl": problem.sign * funl,
         "nfev": problem.nfev,
         "nit": nit,
-        "success": len(xl) > 0 and stop not in UNFINISHED,
+        "success": len(xl) > 0 and stop in FINISHED,
         "stop": stop,
         "message": MESSAGES[stop],
     }

@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 from numpy import cos, pi, sin
+lazy from scipy.spatial.distance import cdist
 
-from mpbil.continuous.graph import squared_distances
 from mpbil.core import Bits, Floats, Ints
 
 
@@ -51,7 +51,7 @@ class KnownFunction:
         if len(answers) == 0:
             return MinimaScore(np.zeros(count, bool), np.full(count, -1), np.full(count, np.inf), 0)
         width = np.ptp(self.bounds, axis=1)
-        squared = squared_distances(self.minima / width, answers / width)
+        squared = cdist(self.minima / width, answers / width, "sqeuclidean")
         nearest, found = squared.argmin(axis=1), squared.min(axis=1) <= radius**2
         errors = np.linalg.norm(answers[nearest] - self.minima, axis=1)
         relative = errors / np.linalg.norm(self.minima, axis=1)

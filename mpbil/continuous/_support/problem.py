@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from mpbil.continuous._support.limits import check_size
 from mpbil.core import Floats
 from mpbil.errors import InputError, check_whole
+from mpbil.settings import Switch
 
 type Func = Callable[[Any], Any]
 
@@ -16,9 +18,21 @@ MAX_EVALUATIONS = 10**10
 
 
 class Problem:
-    """Minimise `func` in `bounds`. Whatever is not a finite number counts as inf, the worst."""
+    """Minimise `func` in `bounds`. Whatever is not a finite number counts as inf, the worst.
 
-    def __init__(self, func: Func, bounds: object, vectorized: bool, maxfev: int | None) -> None:
+    With `maximise`, every value that leaves here is that of -func; `sign` turns it back.
+    """
+
+    def __init__(
+        self,
+        func: Func,
+        bounds: object,
+        vectorized: bool,
+        maxfev: int | None,
+        *,
+        maximise: bool = False,
+        x0: object = None,
+    ) -> None:
         if not callable(func):
             raise InputError(
                 "func_not_callable",
@@ -28,10 +42,13 @@ class Problem:
             )
         self.func = func
         self.vectorized = vectorized
-        self.low, self.high = _read_bounds(bounds)
+        self.sign = -1 if Switch().check("maximise", maximise) else 1
+        starts = None if x0 is None else np.atleast_2d(as_floats("x0", x0))
+        self.low, self.high = _read_bounds(bounds, 1 if starts is None else starts.shape[-1])
         self.width = self.high - self.low
         self.scale = np.where(self.width > 0, self.width, 1.0)  # a fixed variable has no width
         self.dims = len(self.low)
+        self.starts = np.empty((0, self.dims)) if starts is None else self._check_starts(starts)
         self.has_budget = maxfev is not None
         self.maxfev = MAX_EVALUATIONS
         if maxfev is not None:
@@ -100,8 +117,26 @@ class Problem:
                 name="func",
                 value=repr(answer if self.vectorized else answer[0])[:60],
             ) from error
-        values[~np.isfinite(values)] = np.inf
-        return values
+        return np.where(np.isfinite(values), self.sign * values, np.inf)
+
+    def _check_starts(self, starts: Floats) -> Floats:
+        if starts.ndim != 2 or starts.shape[1] != self.dims or len(starts) == 0:
+            raise InputError(
+                "start_shape",
+                "{name} must be a point of {dims} coordinates, or rows of such points.",
+                name="x0",
+                dims=self.dims,
+            )
+        check_size("x0", len(starts), 2 * self.dims**2)
+        inside = ((self.low <= starts) & (starts <= self.high)).all(axis=1)
+        if not inside.all():
+            raise InputError(
+                "start_outside",
+                "{name} has the point {point}, which is outside the bounds. Move it or widen them.",
+                name="x0",
+                point=starts[inside.argmin()].tolist(),
+            )
+        return starts
 
 
 def as_floats(name: str, value: object) -> Floats:
@@ -116,9 +151,11 @@ def as_floats(name: str, value: object) -> Floats:
     )
 
 
-def _read_bounds(bounds: Any) -> tuple[Floats, Floats]:
+def _read_bounds(bounds: Any, dims: int) -> tuple[Floats, Floats]:
     if hasattr(bounds, "lb") and hasattr(bounds, "ub"):  # scipy.optimize.Bounds
         bounds = np.column_stack([bounds.lb, bounds.ub])
+        if len(bounds) == 1:  # as in scipy, two numbers bound every variable of x0
+            bounds = bounds.repeat(dims, axis=0)
     pairs = as_floats("bounds", bounds)
     if pairs.ndim != 2 or pairs.shape[1] != 2 or not 1 <= len(pairs) <= MAX_DIMS:
         raise InputError(

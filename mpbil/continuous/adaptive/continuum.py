@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Archive
 from mpbil.continuous._support.problem import Problem
+from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.explore import explore
+from mpbil.continuous.adaptive.near import nearest
 from mpbil.continuous.adaptive.referee import Referee
 from mpbil.continuous.adaptive.turning import descend_turning
-from mpbil.continuous.explore import explore
-from mpbil.continuous.graph import nearest
 from mpbil.continuous.results import Shape
 from mpbil.core import Floats, drain
 

@@ -4,12 +4,11 @@ from collections.abc import Generator
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Ends
 from mpbil.continuous._support.limits import check_size
 from mpbil.continuous._support.problem import Problem, as_floats
-from mpbil.continuous.explore import explore
-from mpbil.continuous.settings import HookeJeevesSettings
-from mpbil.continuous.steps import Action, HookeJeevesStep, Step
+from mpbil.continuous.adaptive.archive import Ends
+from mpbil.continuous.adaptive.explore import explore
+from mpbil.continuous.adaptive.steps import Action, HookeJeevesSettings, HookeJeevesStep, Step
 from mpbil.core import Floats
 from mpbil.errors import InputError
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Archive
+from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.near import nearest
 from mpbil.continuous.adaptive.referee import Referee
 from mpbil.continuous.adaptive.turning import descend_turning
-from mpbil.continuous.graph import nearest
 from mpbil.core import Floats, drain
 
 _RADII = np.geomspace(1e-7, 1e-2, 34)  # in widths of the box

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Archive
-from mpbil.continuous.explore import Exploration
+from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.explore import Exploration
 from mpbil.core import Bits, Floats, Ints
 
 _HOPELESS = 100  # reliefs above the best value

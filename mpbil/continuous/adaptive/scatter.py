@@ -8,8 +8,15 @@ import numpy as np
 
 from mpbil.continuous._support.limits import check_size
 from mpbil.continuous._support.problem import Problem
-from mpbil.continuous.settings import HarmonySettings
-from mpbil.continuous.steps import Choices, HarmonyLog, HarmonyStart, Improvisation, Origin, Step
+from mpbil.continuous.adaptive.steps import (
+    Choices,
+    HarmonyLog,
+    HarmonySettings,
+    HarmonyStart,
+    Improvisation,
+    Origin,
+    Step,
+)
 from mpbil.core import Floats, Ints
 
 _BLOCK = 1024  # improvisations whose random choices are drawn at once

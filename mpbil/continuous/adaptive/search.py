@@ -5,19 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Archive
 from mpbil.continuous._support.poles import falls_without_end
 from mpbil.continuous._support.problem import Problem
+from mpbil.continuous.adaptive.archive import Archive
 from mpbil.continuous.adaptive.continuum import shape_of_minima
 from mpbil.continuous.adaptive.follow_up import confirm_lesser, look_closely
 from mpbil.continuous.adaptive.referee import Referee
 from mpbil.continuous.adaptive.scatter import Round, improvise
 from mpbil.continuous.adaptive.settings import MinimaSearchSettings
 from mpbil.continuous.adaptive.starts import best_of, first_steps, group, with_second_looks
+from mpbil.continuous.adaptive.steps import HarmonySettings, Step
 from mpbil.continuous.adaptive.turning import descend_turning
 from mpbil.continuous.results import UNPOLISHED, MinimaResult, Shape, summary
-from mpbil.continuous.settings import HarmonySettings
-from mpbil.continuous.steps import Step
 
 _PATIENCE = 4
 _FEWEST_SEARCHES = 6

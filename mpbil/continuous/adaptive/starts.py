@@ -5,15 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Archive
-from mpbil.continuous._support.hill_valley import label_trees, link_downhill
 from mpbil.continuous._support.problem import Problem
+from mpbil.continuous.adaptive.archive import Archive
 from mpbil.continuous.adaptive.descent import descend
-from mpbil.continuous.cluster_settings import SpectralSettings
-from mpbil.continuous.graph import nearest, squared_distances
-from mpbil.continuous.settings import HookeJeevesSettings
-from mpbil.continuous.spectral import map_and_cluster
-from mpbil.continuous.steps import Groups, Skip, Step
+from mpbil.continuous.adaptive.hill_valley import label_trees, link_downhill
+from mpbil.continuous.adaptive.near import nearest, squared_distances
+from mpbil.continuous.adaptive.steps import Groups, HookeJeevesSettings, Skip, Step
 from mpbil.core import Floats, Ints, drain
 
 _GROUP_SIZE = 6  # spectral grouping errs toward too many groups
@@ -45,15 +42,9 @@ def group(
     rng: np.random.Generator,
 ) -> Generator[Step, None, Groups]:
     """Group the points, and start from each group's best unless its valley is known."""
-    links = clustering = None
-    if grouping == "spectral" and len(points):
-        k = min(1 + len(points) // _GROUP_SIZE, 100)
-        settings = SpectralSettings(k, restarts=1, extra_eigenvalues=4)
-        clustering = yield from map_and_cluster(points, problem.scale, None, settings, rng)
-        labels = clustering.labels
-    else:
-        links = link_downhill(problem, points, values)
-        labels = label_trees(links)
+    yield from ()
+    links, clustering = link_downhill(problem, points, values), None
+    labels = label_trees(links)
     leaders = np.sort(np.unique(labels, return_index=True)[1])
     known = archive.shares_valley(points[leaders], values[leaders])
     starts, crowded = np.split(leaders[~known], [allowance])

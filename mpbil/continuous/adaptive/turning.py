@@ -9,11 +9,11 @@ from collections.abc import Generator
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Ends
 from mpbil.continuous._support.problem import Problem
+from mpbil.continuous.adaptive.archive import Ends
+from mpbil.continuous.adaptive.explore import Exploration, explore
 from mpbil.continuous.adaptive.referee import Referee
-from mpbil.continuous.explore import Exploration, explore
-from mpbil.continuous.steps import Action, HookeJeevesStep, Step
+from mpbil.continuous.adaptive.steps import Action, HookeJeevesStep, Step
 from mpbil.core import Bits, Floats
 
 _STRAIGHT_EVERY = 6  # iterations; probing along the box's own axes frees a variable from a bound

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mpbil.continuous._support.problem import Problem
-from mpbil.continuous.graph import squared_distances
+from mpbil.continuous.adaptive.near import squared_distances
 from mpbil.core import Bits, Floats, Ints
 
 _TRIES = 3  # better neighbours that a point may test

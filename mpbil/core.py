@@ -1,13 +1,15 @@
 """What all the algorithms share: array types, the result, and draining a run of steps."""
 
+import math
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mpbil.errors import InputError
+lazy from mpbil.result_view import result_html
 
 type Bits = NDArray[np.bool_]
 type Floats = NDArray[np.floating[Any]]
@@ -28,6 +30,15 @@ class Result:
     success: bool
     stop: str  # why it stopped, as a fixed word; `message` says it in English
     message: str
+    _: KW_ONLY
+    # One for each row of `xl`, or empty from a method that keeps no such record: the evaluation
+    # that first met the optimum, and the number of independent arrivals at it.
+    found_at: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))
+    hits: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))
+    unseen: float = math.nan  # an estimate of how many optima are still missing
+
+    def _repr_html_(self) -> str:
+        return result_html(self)
 
 
 def drain[Outcome](steps: Generator[object, None, Outcome]) -> Outcome:

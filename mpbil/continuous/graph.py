@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 lazy from scipy import sparse
-lazy from scipy.spatial import KDTree
-lazy from scipy.spatial.distance import cdist, pdist, squareform
+lazy from scipy.spatial.distance import pdist, squareform
 
+from mpbil.continuous._support.distances import nearest as nearest
+from mpbil.continuous._support.distances import squared_distances as squared_distances
 from mpbil.continuous._support.limits import MAX_POINTS, check_size
 from mpbil.continuous._support.problem import as_floats
 from mpbil.core import Floats, Ints
@@ -53,11 +54,6 @@ def check_points(points: object, name: str = "points") -> Floats:
             row=int(usable.argmin()) + 1,
         )
     return rows
-
-
-def squared_distances(these: Floats, those: Floats) -> Floats:
-
-    return cdist(these, those, "sqeuclidean")
 
 
 def similarity(points: object, sigma: float) -> Floats:
@@ -110,24 +106,6 @@ def root_mass(mass: Floats | Ints) -> Floats:
 def balanced(matrix: Matrix, roots: Floats) -> Matrix:
     """`matrix` with each row and each column divided by its entry of `roots`."""
     return matrix * (1 / roots[:, None]) * (1 / roots)
-
-
-def nearest(points: Floats, among: Floats, count: int) -> tuple[Floats, Ints]:
-    """For each point, the distances and indices of the `count` nearest rows of `among`."""
-
-    if points.shape[1] <= _TREE_DIMS:
-        distances, indices = KDTree(among).query(points, range(1, count + 1))
-        return np.asarray(distances), np.asarray(indices)
-    centre = among.mean(axis=0)
-    points, among = points - centre, among - centre
-    half_norms = (among**2).sum(axis=1) / 2
-    parts = []
-    for block in np.array_split(points, 1 + len(points) * len(among) // 1_000_000):
-        near = np.argpartition(half_norms - block @ among.T, count - 1, axis=1)[:, :count]
-        exact = np.linalg.norm(among[near] - block[:, None], axis=2)
-        order = exact.argsort(axis=1, kind="stable")
-        parts.append((np.take_along_axis(exact, order, 1), np.take_along_axis(near, order, 1)))
-    return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
 
 def build_graph(points: Floats, sigma: float | None) -> Graph:

@@ -27,7 +27,7 @@ for lecture, column in zip(shell.LECTURES, st.columns(2, border=True, gap="small
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 label = f"{number} · {text(f'pages.{stage.page}')}"
                 st.button(label, on_click=visit.go, args=(stage.page,), width=200)
-                st.markdown(text(f"home.stages.{stage.page}"))
+                st.markdown(text(f"{stage.page}.blurb"))
         with st.container(horizontal=True, height="stretch", vertical_alignment="bottom"):
             st.button(
                 text("home.present"),

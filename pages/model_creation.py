@@ -2,16 +2,4 @@
 
 from viz.ui import shell, stage
 
-stage.show(
-    shell.guard(),
-    in_view=("preset", "creation_factor"),
-    folded=(
-        "wave",
-        "population",
-        "first_population",
-        "compare_with",
-        "max_models",
-        "initial_blend",
-        *stage.TARGET_KNOBS,
-    ),
-)
+stage.show(shell.guard())

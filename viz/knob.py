@@ -1,43 +1,101 @@
-"""One setting: what values it takes, and how to declare it as a field of the settings."""
+"""A knob: one key of a link and one widget. An algorithm's come from its declared settings."""
 
-import math
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
+
+from mpbil.errors import InputError
+from mpbil.settings import Choice, Number, Switch, Whole, declarations
+lazy from viz.settings import Settings
+
+NUMBERS = r"[-+0-9.e,_ ]*"  # coordinates joined by commas, points by underscores or spaces
+_YES_NO = Choice(("yes", "no"))
+
+
+@dataclass(frozen=True)
+class Typed:
+    """Text of up to `high` characters."""
+
+    high: int
+    pattern: str = r".*"
 
 
 @dataclass(frozen=True)
 class Knob:
-    """A choice if it has options, text if it has a pattern, else a number of the type of `low`."""
-
+    key: str
     group: str  # stages depend on whole groups
-    low: float = 0
-    high: float = 1
-    step: float | None = None  # of its slider; without one it is typed
-    options: tuple[str, ...] = ()
-    pattern: str | None = None
+    allowed: Whole | Number | Choice | Typed
+    default: Any = None  # None leaves the value to `usual`
+    usual: Callable[[Settings], Any] = lambda _: None  # the preset's value; None if it has none
+    applies: Callable[[Settings], bool] = lambda _: True  # whether turning it changes anything
+    stale_after: tuple[str, ...] = ()  # the keys and groups whose turning resets it
+    engine_name: str | None = None
+    own_switch: str | None = None  # of a visitor's own data: the knob that "own" puts it to use by
+    widget: bool = True  # whether "More settings" offers it
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return self.allowed.options if isinstance(self.allowed, Choice) else ()
 
     def parse(self, written: str) -> Any:
         """The value that a link or a lesson means, or None if this knob cannot take it."""
-        if self.options:
-            return written if written in self.options else None
-        if self.pattern:
-            fits = len(written) <= self.high and re.fullmatch(self.pattern, written, re.DOTALL)
-            return written if fits else None
-        try:
-            value = type(self.low)(written)
-        except ValueError:
+        match self.allowed:
+            case Choice(options):
+                return written if written in options else None
+            case Typed(high, pattern):
+                fits = len(written) <= high and re.fullmatch(pattern, written, re.DOTALL)
+                return written if fits else None
+            case limits:
+                try:
+                    return limits.check(
+                        self.key, (int if type(limits) is Whole else float)(written)
+                    )
+                except ValueError, InputError:
+                    return None
+
+    def for_engine(self, value: Any) -> Any:
+        return value == "yes" if self.allowed == _YES_NO else value
+
+
+def pick(key: str, group: str, *options: str, **more: Any) -> Knob:
+    """The first option is the default."""
+    return Knob(key, group, Choice(options), options[0], **more)
+
+
+def engine_knobs(
+    kind: type,
+    group: str,
+    preset: Callable[[Settings], object],
+    *,
+    prefix: str = "",
+    keys: Mapping[str, str] = frozendict(),
+    limits: Mapping[str, tuple[float, float]] = frozendict(),
+    without: tuple[str, ...] = (),
+    **more: Any,
+) -> Iterator[Knob]:
+    """A knob for each setting of `kind`, which stands at the value of `preset` until it is turned.
+
+    `limits` are the app's tighter ranges, and `keys` the names that differ from the engine's.
+    """
+    for name, declared in declarations(kind).items():
+        if name not in without:
+            allowed = _YES_NO if isinstance(declared, Switch) else declared
+            if name in limits and isinstance(allowed, Whole | Number):
+                allowed = type(allowed)(*limits[name])  # type: ignore[arg-type]
+            knob = Knob(keys.get(name, prefix + name), group, allowed, engine_name=name, **more)
+            yield replace(knob, usual=_from_preset(preset, name, allowed))
+
+
+def _from_preset(
+    preset: Callable[[Settings], object], name: str, allowed: Whole | Number | Choice
+) -> Callable[[Settings], Any]:
+    def usual(settings: Settings) -> Any:
+        chosen = vars(preset(settings))
+        if name not in chosen:
             return None
-        return value if self.low <= value <= self.high and math.isfinite(value) else None
+        if isinstance(allowed, Choice):
+            return ("yes" if chosen[name] else "no") if allowed == _YES_NO else chosen[name]
+        return min(chosen[name] or 0, allowed.high)  # A knob shows "it decides" as 0.
 
-
-def setting(default: Any, group: str, *limits: Any, **kind: Any) -> Any:
-    return field(default=default, metadata={"knob": Knob(group, *limits, **kind)})
-
-
-def choice(group: str, *options: str) -> Any:
-    return setting(options[0], group, options=options)
-
-
-def typed(group: str, pattern: str, longest: int, default: str = "") -> Any:
-    return setting(default, group, 0, longest, pattern=pattern)
+    return usual

@@ -1,9 +1,11 @@
 """Every screen as a query string, and back. docs/links.md describes the format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode
 
+from mpbil.settings import Choice, Whole
 from viz.knob import Knob
 from viz.lessons import scenarios
 from viz.settings import KNOBS, Settings, changed
@@ -12,11 +14,14 @@ from viz.text import LANGUAGES
 VERSION = "1"
 LONGEST_VALUE = 1500  # characters; longer data travels as a saved file
 _SCREEN = {
-    "v": Knob("link", options=(VERSION,)),
-    "lang": Knob("link", options=LANGUAGES),
-    "step": Knob("link", 0, 10**9),
-    "lecture": Knob("link", 0, 1),
-    "tab": Knob("link", options=("code", "predict", "turn", "compare")),
+    key: Knob(key, "link", allowed)
+    for key, allowed in {
+        "v": Choice((VERSION,)),
+        "lang": Choice(LANGUAGES),
+        "step": Whole(0, 10**9),
+        "lecture": Whole(0, 1),
+        "tab": Choice(("code", "predict", "turn", "compare")),
+    }.items()
 }
 _FOREIGN = ("embed", "utm_", "fbclid", "gclid")  # added by Streamlit and by sites that relay links
 

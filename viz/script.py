@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from viz.runs import options
+from viz.knobs.binary import ga_options, multi_pbil_options, pbil_options
+from viz.knobs.searches import minima_options
 from viz.runs.clustering import cloud_of, cloud_options, plane_options
 from viz.runs.landscape import landscape_of
 from viz.scenes.landscape import SEARCH_OPTIONS, starts_of
@@ -36,9 +37,9 @@ def _binary(page: str, settings: Settings) -> list[str]:
             "print(targets.statistics)",
         ]
     name, keywords = {
-        "pbil": ("pbil", options.pbil_options),
-        "sharing_ga": ("sharing_ga", options.ga_options),
-    }.get(page, ("multi_pbil", options.multi_pbil_options))
+        "pbil": ("pbil", pbil_options),
+        "sharing_ga": ("sharing_ga", ga_options),
+    }.get(page, ("multi_pbil", multi_pbil_options))
     known = "targets", "targets.n_bits", "optimum=targets.n_bits"
     return [
         f"targets = {targets}",
@@ -60,7 +61,7 @@ def _continuous(settings: Settings) -> list[str]:
         lines.append(f"starts = {starts_of(settings).tolist()!r}")
         call = _call("hooke_jeeves", minimised, "starts", "bounds", **SEARCH_OPTIONS)
         return [*lines, f"result = {call}", "print(result.ends)"]
-    keywords = {"vectorized": True, **options.minima_options(settings), "rng": settings.seed}
+    keywords = {"vectorized": True, **minima_options(settings), "rng": settings.seed}
     return [
         *lines,
         f"result = {_call('find_minima', minimised, 'bounds', **keywords)}",

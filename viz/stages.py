@@ -1,32 +1,36 @@
-"""The two chains of stages: each page's scene, and the settings that it depends on."""
+"""The two chains of stages.
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+A stage's module in viz/scenes has `scene(settings)`, the `GROUPS` of knobs that it depends on, in
+the order in which "More settings" lists them, and the knobs that it keeps `IN_VIEW`.
+"""
 
-from viz.scenes import (
-    eigenvector_map,
-    elimination,
-    evolution,
-    harmony_search,
-    hooke_jeeves,
-    kmeans,
-    landscape,
-    model_creation,
-    pbil,
-    pipeline,
-    sharing_ga,
-    targets,
-)
-from viz.scenes.model import Scene
+from copy import replace
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
 from viz.settings import OWN_DATA, Settings
+lazy from viz.scenes import harmony_search
+lazy from viz.scenes.model import Scene
+
+CHAINS = frozendict(
+    lecture1=("targets", "pbil", "model_creation", "evolution", "elimination", "sharing_ga"),
+    lecture2=("harmony_search", "eigenvector_map", "kmeans", "hooke_jeeves", "pipeline"),
+)
 
 
 @dataclass(frozen=True)
 class Stage:
     page: str
     lecture: str
-    build: Callable[[Settings], Scene]
-    groups: tuple[str, ...]  # of knobs
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return tuple(_module(self.page).GROUPS)
+
+    def in_view(self, settings: Settings) -> tuple[str, ...]:
+        return tuple(_module(self.scene_name(settings)).IN_VIEW)
 
     def relevant(self, settings: Settings) -> Settings:
         """With all that this stage ignores at its default, so that equal runs have equal keys."""
@@ -38,12 +42,32 @@ class Stage:
         """Whether a cloud of points is chosen, though this stage works on the swarm alone."""
         return settings.points != "swarm" and "points" not in self.groups
 
+    def scene_name(self, settings: Settings) -> str:
+        """Our adaptive searches skip the stages, so each has one scene in place of them all."""
+        run = self.relevant(settings)
+        if run.view == "landscape":
+            return "landscape"
+        if (
+            run.method == "adaptive"
+            and run.points == "swarm"
+            and find_spec("viz.scenes.minima_search")
+        ):
+            return "minima_search"
+        if (
+            run.preset == "adaptive"
+            and self.page != "sharing_ga"
+            and find_spec("viz.scenes.bit_search")
+        ):
+            return "bit_search"
+        return self.page
+
     def scene(self, settings: Settings) -> Scene:
-        return self.build(self.relevant(settings))
+        scene: Scene = _module(self.scene_name(settings)).scene(self.relevant(settings))
+        return scene
 
     def cursor(self, settings: Settings) -> str:
         """The name under which the player remembers its step."""
-        return "landscape" if self.relevant(settings).view == "landscape" else self.page
+        return self.scene_name(settings)
 
     def opening_step(self, settings: Settings) -> int:
         """Where a visitor who has no cursor here starts: at the swarm that was handed on."""
@@ -53,36 +77,17 @@ class Stage:
     def transplant(self, scenario: Settings, settings: Settings) -> Settings:
         """`settings` with a scenario's values for this lecture. The visitor's own data stays."""
         groups = {group for stage in chain(self.lecture) for group in stage.groups}
-        merged = settings.taking(scenario, tuple(groups))
+        merged = settings.taking(scenario, groups)
         spared = [key for key, switch in OWN_DATA.items() if getattr(scenario, switch) != "own"]
         return replace(merged, **{key: getattr(settings, key) for key in spared})
 
 
-def _swarm_or_landscape(settings: Settings) -> Scene:
-    build = landscape.scene if settings.view == "landscape" else harmony_search.scene
-    return build(settings)
-
-
-_MULTI = ("targets", "multi")
-_SWARM = ("function", "swarm", "round")
-_GROUPED = (*_SWARM, "stop", "map", "kmeans")
-STAGES = {
-    stage.page: stage
-    for stage in (
-        Stage("targets", "lecture1", targets.scene, ("targets", "string")),
-        Stage("pbil", "lecture1", pbil.scene, ("targets", "pbil")),
-        Stage("model_creation", "lecture1", model_creation.scene, (*_MULTI, "wave")),
-        Stage("evolution", "lecture1", evolution.scene, (*_MULTI, "heatmap")),
-        Stage("elimination", "lecture1", elimination.scene, _MULTI),
-        Stage("sharing_ga", "lecture1", sharing_ga.scene, (*_MULTI, "ga")),
-        Stage("harmony_search", "lecture2", _swarm_or_landscape, (*_SWARM, "landscape")),
-        Stage("eigenvector_map", "lecture2", eigenvector_map.scene, (*_GROUPED, "points", "lit")),
-        Stage("kmeans", "lecture2", kmeans.scene, (*_GROUPED, "points", "space")),
-        Stage("hooke_jeeves", "lecture2", hooke_jeeves.scene, (*_GROUPED, "polish", "search")),
-        Stage("pipeline", "lecture2", pipeline.scene, (*_GROUPED, "polish")),
-    )
-}
+STAGES = {page: Stage(page, lecture) for lecture, pages in CHAINS.items() for page in pages}
 
 
 def chain(lecture: str) -> list[Stage]:
     return [stage for stage in STAGES.values() if stage.lecture == lecture]
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"viz.scenes.{name}")

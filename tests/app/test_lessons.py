@@ -97,7 +97,7 @@ def test_a_teacher_adds_a_scenario_in_one_language_without_code(tmp_path):
     file = tmp_path / "mine.toml"
     written = '[[scenario]]\nid = "slow"\npage = "pbil"\ntitle = "Slow"\nnote = "Patience."\n'
     file.write_text(written + "settings = { pbil_learning_rate = 0.02 }")
-    assert read_lesson(file)[0].settings.pbil_learning_rate == 0.02
+    assert read_lesson(file)[0].settings.resolved("pbil_learning_rate") == 0.02
     file.write_text(written + "settings = { pbil_learning_rate = 20 }")
     with pytest.raises(InputError, match=r"mine\.toml.*pbil_learning_rate = 20"):
         read_lesson(file)

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mpbil.settings import Whole
+from viz.knob import Typed
 from viz.links import LONGEST_VALUE, Link, read_link, write_link
 from viz.settings import KNOBS, Settings
 
@@ -15,10 +17,11 @@ seeded = settings(derandomize=True, max_examples=150, deadline=None, database=No
 def values_of(knob):
     if knob.options:
         return st.sampled_from(knob.options)
-    if knob.pattern:
-        return st.from_regex(knob.pattern, fullmatch=True).filter(lambda text: 0 < len(text) < 30)
-    kind = st.integers if isinstance(knob.low, int) else st.floats
-    return kind(knob.low, knob.high)
+    allowed = knob.allowed
+    if isinstance(allowed, Typed):
+        texts = st.from_regex(allowed.pattern, fullmatch=True)
+        return texts.filter(lambda text: 0 < len(text) < min(30, allowed.high))
+    return (st.integers if isinstance(allowed, Whole) else st.floats)(allowed.low, allowed.high)
 
 
 any_settings = st.lists(st.sampled_from(list(KNOBS)), max_size=8).flatmap(
@@ -59,7 +62,10 @@ def test_a_damaged_link_keeps_the_rest_and_names_what_it_dropped():
 
 def test_a_scenario_gives_its_settings_unless_the_link_has_others():
     link, _ = read_link({"scenario": "pbil-hasty", "pbil_generations": "9"})
-    assert (link.settings.pbil_learning_rate, link.settings.pbil_generations) == (0.9, 9)
+    assert (
+        link.settings.resolved("pbil_learning_rate"),
+        link.settings.resolved("pbil_generations"),
+    ) == (0.9, 9)
 
 
 def test_data_too_long_for_a_link_is_named_as_missing_except_to_its_owner():

@@ -3,10 +3,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from mpbil.experiments import METHODS, Cell, Trial, found_within, run_trial, shipped_rows, subsets
+from viz.knobs.results import SWEPT
 from viz.links import read_link
 from viz.results.live import live_rows, sweep_trials
 from viz.results.reopen import address_of
-from viz.results.settings import SWEPT
 from viz.runs.binary import race
 from viz.settings import Settings
 from viz.stages import STAGES

@@ -10,9 +10,9 @@ from streamlit.testing.v1 import AppTest
 
 from mpbil import InputError
 from mpbil.experiments import Cell, Trial, grid, shipped_rows
+from viz.knobs.results import SECTIONS
 from viz.results import live
 from viz.results.reopen import runs_csv
-from viz.results.settings import SECTIONS
 from viz.runs.cache import watcher
 from viz.settings import KNOBS, in_group
 from viz.text import catalogue

@@ -3,7 +3,8 @@
 import math
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -58,18 +59,22 @@ class Scenario:
 @cache
 def scenarios() -> dict[str, Scenario]:
     """All scenarios by id, in the order of their lessons."""
-    files = sorted(Path(__file__).parent.glob("*.toml"))
-    return {scenario.id: scenario for file in files for scenario in read_lesson(file)}
+    home = Path(__file__).parent
+    return {
+        scenario.id: scenario
+        for file in sorted(home.rglob("*.toml"))
+        for scenario in read_lesson(file, Path(file.relative_to(home).parts[0]).stem)
+    }
 
 
 def lesson(name: str) -> list[Scenario]:
     return [scenario for scenario in scenarios().values() if scenario.lesson == name]
 
 
-def read_lesson(file: Path) -> list[Scenario]:
+def read_lesson(file: Path, name: str | None = None) -> list[Scenario]:
     try:
         tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))["scenario"]
-        return [_scenario(file.stem, table) for table in tables]
+        return [_scenario(name or file.stem, table) for table in tables]
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(
             "lesson",

@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections.abc import Generator, Iterator
-from dataclasses import replace
+from copy import replace
 from itertools import takewhile
 from typing import Any
 
@@ -12,10 +12,11 @@ from mpbil.errors import InputError
 from mpbil.experiments import Row, Trial, sweep
 from mpbil.experiments.measure import trial_steps
 from mpbil.experiments.plans import repeated
+from viz.knobs.binary import check_multi_pbil_size
+from viz.knobs.searches import check_swarm_size
 from viz.results.reopen import trial_of
 from viz.runs.cache import shared, watch
 from viz.runs.landscape import landscape_of
-from viz.runs.options import check_multi_pbil_size, check_swarm_size
 from viz.settings import KNOBS, Settings
 
 MAX_VALUES = 12
@@ -118,7 +119,7 @@ def _swept_values(settings: Settings) -> list[Any]:
             "between them and none inside.",
             name=name,
             most=MAX_VALUES,
-            low=knob.low,
-            high=knob.high,
+            low=vars(knob.allowed)["low"],
+            high=vars(knob.allowed)["high"],
         )
     return sorted(values)

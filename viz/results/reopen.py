@@ -1,14 +1,15 @@
 """From a trial to the app's settings, so that its run plays, and from the settings to a trial."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from copy import replace
 from typing import Any
 from urllib.parse import urlencode
 
 from mpbil.errors import InputError
 from mpbil.experiments import METHODS, Cell, Row, Trial, to_csv
+from viz.knobs.binary import ga_options, multi_pbil_options
+from viz.knobs.searches import minima_options
 from viz.links import Link, read_settings, write_link
-from viz.runs.options import ga_options, minima_options, multi_pbil_options
 from viz.settings import Settings
 
 PAGES = {

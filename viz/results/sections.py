@@ -12,12 +12,12 @@ from mpbil.experiments.published import DISTANCES, LENGTHS, TARGET_COUNTS
 from mpbil.experiments.subsets import RACES
 from mpbil.experiments.trials import BINARY_METHODS, MINIMA_METHODS
 from viz.charts.terrain import sampled, surface_image
+from viz.knobs.results import SECTIONS
 from viz.results.content import comparison, paper, runs, success, thesis
 from viz.results.live import sweep_trials, swept_optimiser, swept_option
 from viz.results.plot import Plot
 from viz.results.reopen import address_of
 from viz.results.screen import Screen, shipped_grid
-from viz.results.settings import SECTIONS
 from viz.results.table import Table
 from viz.results.wording import Words
 from viz.runs.cache import shared

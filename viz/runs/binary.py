@@ -11,10 +11,11 @@ from mpbil.binary import BinaryStep, GaStep, PbilStep, TargetSet, sharing_ga_set
 from mpbil.core import Bits, Floats, Ints
 from mpbil.errors import InputError, check_whole
 from viz.charts.images import at_screen_size
+from viz.knobs.binary import ga_options, multi_pbil_options, pbil_options
+from viz.limits import MAX_BITS, MAX_TARGETS
 from viz.runs.cache import shared, watch
-from viz.runs.options import ga_options, multi_pbil_options, pbil_options
 from viz.runs.thinning import Thinner
-from viz.settings import MAX_BITS, MAX_TARGETS, Settings
+from viz.settings import Settings
 
 SHOWN_SAMPLES = 50
 
@@ -43,7 +44,7 @@ def pbil_run(settings: Settings) -> list[PbilStep]:
         targets, targets.n_bits, optimum=targets.n_bits, rng=settings.seed, **pbil_options(settings)
     )
     kept = Thinner(_with_few_samples, most=150, budget=8_000_000)
-    watch(steps, kept.add, lambda step: step.generation / settings.pbil_generations)
+    watch(steps, kept.add, lambda step: step.generation / settings.resolved("pbil_generations"))
     return kept.finish()
 
 

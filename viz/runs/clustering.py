@@ -12,10 +12,11 @@ from mpbil.continuous.steps import Step
 from mpbil.core import Floats, Ints
 from mpbil.errors import InputError
 from viz.charts.images import SCREEN_ROWS, spaced
+from viz.knobs.clustering import clustering_options
+from viz.limits import MAX_DIMS, MAX_NUMBERS, MAX_POINTS
 from viz.runs.cache import shared, watch
 from viz.runs.landscape import read_rows
-from viz.runs.options import Options, clustering_options, resolved
-from viz.settings import MAX_DIMS, MAX_NUMBERS, MAX_POINTS, Settings
+from viz.settings import Options, Settings
 
 SIX_POINTS = np.array([[0.0, 0], [5, 4], [1, 0], [4, 4], [0, 1], [5, 3]])  # two triangles, shuffled
 CLOUD_SIZE = 200
@@ -57,7 +58,7 @@ def _run(settings: Settings) -> Grouping:
         points, rng=settings.seed, **cloud_options(settings, points)
     )
     kept: list[Step] = []
-    restarts = resolved(settings, "restarts")
+    restarts = settings.resolved("restarts")
     clustering = watch(steps, kept.append, lambda step: getattr(step, "restart", 0) / restarts)
     embedding = next(step for step in kept if isinstance(step, Embedding))
     return Grouping(graph_of(embedding), _winning(kept, clustering), clustering, truth)
@@ -66,9 +67,9 @@ def _run(settings: Settings) -> Grouping:
 def cloud_options(settings: Settings, points: Floats) -> Options:
     options = clustering_options(settings)
     options.pop("kernel_width", None)
-    options["restarts"] = resolved(settings, "restarts")
+    options["restarts"] = settings.resolved("restarts")
     options["extra_eigenvalues"] = PaperSettings.extra_eigenvalues
-    if width := resolved(settings, "kernel_width"):
+    if width := settings.resolved("kernel_width"):
         options["sigma"] = width * float(np.ptp(points, axis=0).max() or 1)
     return options
 

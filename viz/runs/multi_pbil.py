@@ -9,9 +9,9 @@ import mpbil
 from mpbil.binary import Creation, Ending, Generation, MultiPbilStep, TargetSet
 from mpbil.core import Bits, Floats, Ints, Result
 from viz.charts.images import spaced
+from viz.knobs.binary import check_multi_pbil_size, multi_pbil_options
 from viz.runs.binary import targets_of
 from viz.runs.cache import shared, watch
-from viz.runs.options import check_multi_pbil_size, multi_pbil_options, resolved
 from viz.runs.thinning import Thinner
 from viz.settings import Settings
 
@@ -94,7 +94,7 @@ def multi_pbil_run(settings: Settings) -> MultiPbilRun:
 def _run(settings: Settings) -> MultiPbilRun:
     check_multi_pbil_size(settings)
     targets = targets_of(settings)
-    recorder = _Recorder(targets, resolved(settings, "generations"))
+    recorder = _Recorder(targets, settings.resolved("generations"))
     options = multi_pbil_options(settings)
     steps = mpbil.multi_pbil_steps(
         targets, targets.n_bits, optimum=targets.n_bits, rng=settings.seed, **options

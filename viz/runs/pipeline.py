@@ -13,10 +13,10 @@ from mpbil.continuous.steps import (
     RoundEnd,
     Step,
 )
+from viz.knobs.searches import check_swarm_size, minima_options
 from viz.runs.cache import shared, watch
 from viz.runs.clustering import Graph, graph_of
 from viz.runs.landscape import landscape_of
-from viz.runs.options import check_swarm_size, minima_options
 from viz.runs.thinning import Thinner
 from viz.settings import Settings
 

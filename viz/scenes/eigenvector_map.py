@@ -13,7 +13,6 @@ from viz.charts import bit_rows as rows
 from viz.charts.images import WEIGHT, heat_image, spaced
 from viz.charts.palette import BLUE, GREY, GROUP_COLORS, INK, ORANGE, PAPER, RED
 from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.runs.options import resolved
 from viz.scenes import valleys
 from viz.scenes.grouping import Subject, map_panel, uses_valleys
 from viz.scenes.model import Cue, Frame, Scene
@@ -21,6 +20,8 @@ from viz.scenes.plane import cloud_place
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("points", "lit", "map", "kmeans", "stop", "swarm", "function", "round")
+IN_VIEW = ("points", "kernel_width")
 STEPS = ("points", "weights", "degrees", "laplacian", "spectrum", "gap", "map", "blocks")
 NEAR_ZERO = 1e-3  # an eigenvalue below this share of the spectrum's width counts as a zero
 _BY_HAND = 7  # up to this many points, the matrices show their numbers
@@ -51,7 +52,7 @@ class _Story:
         if settings.lit_group:  # The keyboard's way to do what dragging over the map does.
             labels = self.subject.grouping.clustering.labels
             self.lit = np.where(labels == settings.lit_group - 1, GROUP_COLORS.index(RED), -1)
-        self.normalised = resolved(settings, "laplacian") != "plain"
+        self.normalised = settings.resolved("laplacian") != "plain"
         self.values = embedding.eigenvalues[: max(2 * embedding.k + 4, 12)]
         degrees = embedding.degrees[embedding.node_of[self.graph.shown]]
         first, second = 0, int(weights[0].argmax())

@@ -1,6 +1,6 @@
 """Stop paying for a found target: a lifeline for each model, and what elimination saves."""
 
-from dataclasses import replace
+from copy import replace
 from functools import partial
 from typing import Any
 
@@ -11,12 +11,13 @@ from viz.charts.curves import curve, head, progress_panel
 from viz.charts.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Panel
 from viz.runs.multi_pbil import MultiPbilRun, multi_pbil_run
-from viz.runs.options import resolved
 from viz.scenes import timeline
 from viz.scenes.model import Cue, Frame, Scene
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("multi", "targets")
+IN_VIEW = ("elimination", "elimination_threshold", "preset")
 GRID = '"lifelines scores" 2.3fr "progress progress" 1fr / 2.6fr 1fr'
 _LINES = {"start": 1, "wave": 1, "generation": 4, "new_optimum": 3, "known_optimum": 3, "end": 1}
 _ENDINGS = {
@@ -45,7 +46,7 @@ class _Story:
         self.settings, self.run = settings, multi_pbil_run(settings)
         self.moments = timeline.moments(self.run)
         self.facts = timeline.run_facts(self.run, settings)
-        self.rule = resolved(settings, "elimination")
+        self.rule = settings.resolved("elimination")
         self.curve = _cost(self.run)
         self.unchecked = None
         if self.rule not in (None, "none"):

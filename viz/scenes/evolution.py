@@ -18,6 +18,8 @@ from viz.scenes.model import Click, Cue, Frame, Scene
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("heatmap", "multi", "targets")
+IN_VIEW = ("preset", "heatmap")
 GRID = '"targets progress" 7.2em "models progress" 4em "models history" 1fr / 2.3fr 1fr'
 AGREEMENT_KEYS: tuple[Key, ...] = (
     ("■", GREEN, "evolution.agrees"),

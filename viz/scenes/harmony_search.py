@@ -12,13 +12,14 @@ from viz.charts.curves import curve, head, padded, progress_panel
 from viz.charts.images import spaced
 from viz.charts.palette import BLUE, GREEN, INK, ORANGE, RED
 from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.runs.options import resolved
 from viz.runs.pipeline import pipeline_run
 from viz.scenes.model import Cue, Frame, Scene
 from viz.scenes.plane import Plane, nearest_minimum
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("landscape", "swarm", "function", "round")
+IN_VIEW = ("function", "view")
 _DWELL = 3  # improvisations told in two presses
 _CHAPTER = 50  # frames that "next generation" skips
 _MOST_ROWS = 6000  # points that the browser filters for each frame
@@ -71,8 +72,8 @@ class _Story:
             "memory": self.size,
             "improvisations": self.total,
             "accepted": int((self.slots[self.size :] >= 0).sum()),
-            "memory_rate": resolved(settings, "memory_rate"),
-            "adjust_rate": resolved(settings, "adjust_rate"),
+            "memory_rate": settings.resolved("memory_rate"),
+            "adjust_rate": settings.resolved("adjust_rate"),
             "box": [tuple(pair) for pair in self.plane.landscape.bounds[:2]],
         }
         if known and self.occupied is not None:

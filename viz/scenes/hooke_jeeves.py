@@ -20,6 +20,8 @@ from viz.scenes.plane import Plane, nearest_minimum, nearest_shown
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("polish", "search", "kmeans", "map", "stop", "swarm", "function", "round")
+IN_VIEW = ("first_step", "pattern_moves")
 GRID = '"plane close_up" 1.45fr "plane errors" 1fr / 1.25fr 1fr'
 GRID_MANY_DIMS = '"plane close_up" 1.2fr "parallel errors" 1fr / 1.25fr 1fr'
 _DWELL = 5  # iterations told probe by probe

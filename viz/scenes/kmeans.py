@@ -13,15 +13,17 @@ from viz.charts.curves import curve, head, progress_panel
 from viz.charts.images import spaced
 from viz.charts.palette import GREY, INK, RED
 from viz.charts.panel import Axis, Columns, Layer, Panel
+from viz.limits import MAX_CLICKS
 from viz.runs.clustering import plane_kmeans
-from viz.runs.options import resolved
 from viz.scenes import valleys
 from viz.scenes.grouping import Subject, map_panel, uses_valleys
 from viz.scenes.model import Click, Cue, Frame, Scene, Turn
 from viz.scenes.plane import cloud_place, nearest_minimum, nearest_shown
-from viz.settings import MAX_CLICKS, Settings
+from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("points", "space", "kmeans", "map", "stop", "swarm", "function", "round")
+IN_VIEW = ("init", "k")
 GRID = '"map plane" 1.9fr "progress plane" 1fr / 1fr 1.2fr'
 _CLOUD_GRID = GRID.replace("1.2fr", "1.75fr")  # about square, so that a ring looks round
 _MOST_STEPS = 60
@@ -105,7 +107,7 @@ class _Story:
         if truth is not None:
             facts["separated"] = _separated(truth, clustering.labels)
             facts["true_groups"] = facts.get("n_minima", len(np.unique(truth)))
-        if resolved(self.settings, "init") == "random" and self.rows.size <= 20_000:
+        if self.settings.resolved("init") == "random" and self.rows.size <= 20_000:
             tried = partial(mpbil.kmeans, self.rows, clustering.k, rng=self.settings.seed)
             inertias = tried(init="random", restarts=_TRIALS).inertias
             least = min(tried().inertia, inertias.min())
@@ -182,7 +184,7 @@ class _Story:
             kind = (
                 "seed_given"
                 if self.settings.centres
-                else f"seed_{resolved(self.settings, 'init') or 'k-means++'}"
+                else f"seed_{self.settings.resolved('init') or 'k-means++'}"
             )
         elif kind == "assign" and not step.changed:
             kind = "settled"

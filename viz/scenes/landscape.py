@@ -15,14 +15,15 @@ from viz.charts.images import spaced
 from viz.charts.palette import GREY
 from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Marks, Panel
 from viz.charts.terrain import sampled, surface_image
+from viz.limits import MAX_CLICKS
 from viz.runs.cache import shared, watch
 from viz.runs.landscape import landscape_of, read_rows, write_rows
-from viz.runs.options import Options
 from viz.scenes.model import Click, Cue, Frame, Scene
 from viz.scenes.plane import Plane
-from viz.settings import MAX_CLICKS, Settings
+from viz.settings import Options, Settings
 from viz.text import Phrase
 
+IN_VIEW = ("function", "view")
 _MAX_EVALUATIONS = 200_000
 # Small steps and no leaps, so that a search stays in the basin where it starts.
 SEARCH_OPTIONS: Options = {

@@ -13,12 +13,13 @@ from viz.charts.palette import BLUE, GREY, INK, RED
 from viz.charts.panel import HIDDEN, Axis, Layer, Panel
 from viz.runs.cache import shared
 from viz.runs.multi_pbil import multi_pbil_run
-from viz.runs.options import resolved
 from viz.scenes.model import Cue, Frame, Scene, Turn
 from viz.scenes.timeline import run_facts
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("multi", "wave", "targets")
+IN_VIEW = ("preset", "creation_factor")
 GRID = '"candidate ." 3.7em "founders gauge" 2fr "model factor" 1fr / 2.3fr 1fr'
 THESIS_PAIR = np.array([[1, 0, 1, 1, 0, 1, 0], [0, 1, 1, 1, 0, 0, 1]], dtype=bool)  # its Table 2
 FACTORS = np.arange(30, 101, 2)
@@ -40,8 +41,8 @@ class _Story:
         run = multi_pbil_run(settings)
         self.creation, self.n_bits = run.creation(settings.wave), run.targets.n_bits
         self.adaptive = settings.preset == "adaptive"
-        self.factor = resolved(settings, "creation_factor")
-        self.compare_with = resolved(settings, "compare_with") or "every"
+        self.factor = settings.resolved("creation_factor")
+        self.compare_with = settings.resolved("compare_with") or "every"
         self.founders = np.flatnonzero(self.creation.founded)
         # Past the last free place, no candidate is judged.
         passed_over = ~self.creation.founded & (self.creation.similarity < self.factor)
@@ -54,9 +55,9 @@ class _Story:
             "factor": self.factor,
             "population": len(self.creation.population),
             "founders": len(self.founders),
-            "blend": resolved(settings, "initial_blend"),
+            "blend": settings.resolved("initial_blend"),
             "wave": self.creation.wave,
-            "per_generation": len(self.founders) * resolved(settings, "samples"),
+            "per_generation": len(self.founders) * settings.resolved("samples"),
         }
 
     def panels(self) -> list[Panel]:
@@ -226,7 +227,7 @@ class _Story:
 def _models_by_factor(settings: Settings) -> list[int]:
     """How many founders each Fc would admit from the same population, with no cap."""
     population = multi_pbil_run(settings).creation(settings.wave).population
-    compare_with = resolved(settings, "compare_with") or "every"
+    compare_with = settings.resolved("compare_with") or "every"
     counts: list[int] = []
     for factor in FACTORS.tolist():
         if counts and counts[-1] == len(population):  # All are in already.

@@ -16,6 +16,8 @@ from viz.scenes.model import Cue, Frame, Scene, Turn
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("pbil", "targets")
+IN_VIEW = ("pbil_learning_rate", "pbil_samples")
 GRID = '"vector progress" 1.25fr "samples scores" 1.7fr "targets agreement" 1fr / 2.5fr 1fr'
 PHASES = ("sample", "evaluate", "select", "update", "mutate")
 
@@ -37,7 +39,7 @@ class _Story:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.targets = settings, targets_of(settings)
         self.steps = pbil_run(settings)
-        self.n_bits, self.alpha = self.targets.n_bits, settings.pbil_learning_rate
+        self.n_bits, self.alpha = self.targets.n_bits, settings.resolved("pbil_learning_rate")
         last = self.steps[-1]
         self.curve = curve(*zip(*((s.generation, s.fun) for s in self.steps), strict=True))
         # A position that the first winners pull the same way, so that its p can be followed.
@@ -52,7 +54,7 @@ class _Story:
             "evaluations": last.nfev,
             "n_targets": len(self.targets),
             "n_bits": self.n_bits,
-            "samples": settings.pbil_samples,
+            "samples": settings.resolved("pbil_samples"),
             "alpha": self.alpha,
             "target": int(self.targets.nearest(last.x)) + 1,
             "missing_bits": self.n_bits - int(last.fun),
@@ -136,8 +138,8 @@ class _Story:
             "lowest": int(step.fitness.min()),
             "matches": self.targets.matches(winner).tolist(),
             "moved": len(mutated),
-            "shift": self.settings.pbil_mutation_shift,
-            "chance": self.settings.pbil_mutation_probability,
+            "shift": self.settings.resolved("pbil_mutation_shift"),
+            "chance": self.settings.resolved("pbil_mutation_probability"),
             "toward": int(step.p_mutated[bit] > step.p_learned[bit]),
         }
         p = {"update": step.p_learned, "mutate": step.p_mutated}.get(phase, step.p_before)
@@ -151,7 +153,7 @@ class _Story:
             marks["scores"]["winner"] = rows.row_bars(facts["fitness"], step.winner, self.floor)
         counters = {
             "generation": step.generation,
-            "evaluations": step.nfev - (0 if done else self.settings.pbil_samples),
+            "evaluations": step.nfev - (0 if done else self.settings.resolved("pbil_samples")),
             "found": self._found(len(step.found) if done else 0),
         }
         kind = "no_mutation" if phase == "mutate" and not len(mutated) else phase

@@ -20,6 +20,8 @@ from viz.scenes.plane import Plane
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("function", "swarm", "round", "stop", "map", "kmeans", "polish")
+IN_VIEW = ("function", "method")
 STAGES = ("swarm", "map", "groups", "polish")
 _LEDGER_KEYS: tuple[Key, ...] = (("✓", GREEN, "pipeline.held"), ("✕", RED, "pipeline.lost"))
 _MOST_POINTS = 1500

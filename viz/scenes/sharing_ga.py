@@ -13,11 +13,12 @@ from viz.charts.curves import curve, head, padded, progress_panel
 from viz.charts.palette import BLUE, GREEN, GREY, ORANGE
 from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Marks, Panel
 from viz.runs.binary import GaSnapshot, ga_run, race, targets_of
-from viz.runs.options import resolved
 from viz.scenes.model import Cue, Frame, Scene
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("ga", "targets", "multi")
+IN_VIEW = ("ga_preset", "ga_sigma")
 GRID = '"population reward" 1.1fr "niches progress" 1fr / 1fr 1.15fr'
 PHASES = ("evaluate", "share", "breed")
 _DWELL = 3  # generations told in three presses; later ones take one
@@ -42,7 +43,7 @@ class _Story:
         self.targets = targets_of(settings)
         self.shots = ga_run(settings.only("seed", "targets", "ga"))
         last = self.shots[-1]
-        self.budget, self.beta = last.nfev, resolved(settings, "ga_beta")
+        self.budget, self.beta = last.nfev, settings.resolved("ga_beta")
         self.curve = curve(
             [0] + [shot.nfev for shot in self.shots],
             [0] + [shot.found.sum() for shot in self.shots],
@@ -67,8 +68,8 @@ class _Story:
             "n_bits": self.targets.n_bits,
             "population": len(last.fitness),
             "beta": self.beta,
-            "sigma": resolved(settings, "ga_sigma"),
-            "radius": resolved(settings, "ga_sigma") * self.targets.n_bits,
+            "sigma": settings.resolved("ga_sigma"),
+            "radius": settings.resolved("ga_sigma") * self.targets.n_bits,
             "hybrid_percent": 100 * last.hybrids / max(1, last.crossed),
             "clone": clone,
             "loner": loner,

@@ -17,6 +17,8 @@ from viz.scenes.model import Click, Cue, Frame, Scene
 from viz.settings import Settings
 from viz.text import Phrase
 
+GROUPS = ("targets", "string")
+IN_VIEW = ("n_targets", "min_distance")
 GRID = (
     '"string string string" 3.7em "targets targets targets" 1fr'
     ' "matches distances walk" 1.25fr / 1fr 1fr 1.15fr'

@@ -7,7 +7,6 @@ import numpy as np
 
 from mpbil.core import Bits
 from viz.runs.multi_pbil import Fate, MultiPbilRun, Snapshot, Wave
-from viz.runs.options import resolved
 from viz.settings import Settings
 from viz.text import Phrase
 
@@ -70,7 +69,7 @@ def run_facts(run: MultiPbilRun, settings: Settings) -> dict[str, Any]:
     states = [fate.ending.state for fate in run.fates]
     first = next((fate for fate in run.fates if fate.ending.state == "success"), None)
     n_bits, found = run.targets.n_bits, run.targets.score(run.result.xl).n_found
-    alpha = resolved(settings, "learning_rate")
+    alpha = settings.resolved("learning_rate")
     return {
         "found": found,
         "models": run.n_models,
@@ -83,8 +82,8 @@ def run_facts(run: MultiPbilRun, settings: Settings) -> dict[str, Any]:
         "n_bits": n_bits,
         "alpha": alpha,
         "reach": 1 - (1 - alpha) ** run.snapshots[-1].generation,
-        "samples": resolved(settings, "samples"),
-        "threshold": resolved(settings, "elimination_threshold"),
+        "samples": settings.resolved("samples"),
+        "threshold": settings.resolved("elimination_threshold"),
         "first_model": first.ending.model_id + 1 if first else 0,
         "first_generation": first.generation if first else 0,
         "first_rank": 100 * first.ending.model_id / run.waves[0].n_models if first else 100,

@@ -34,7 +34,10 @@ def catalogue(lang: str) -> dict[str, Any]:
     entries: dict[str, Any] = {}
     for file in files:  # `knobs.results.toml` adds to `knobs.toml`.
         table = tomllib.loads(file.read_text(encoding="utf-8"))
-        entries.update(_flatten(table, file.name.split(".")[0] + "."))
+        name = file.name.split(".")[0]
+        if isinstance(table.get("page"), str):  # A page's own file gives its title.
+            entries[f"pages.{name}"] = table.pop("page")
+        entries.update(_flatten(table, f"{name}."))
     return entries
 
 

@@ -6,36 +6,16 @@ from typing import Any
 import streamlit as st
 
 from mpbil.errors import InputError
-from viz.runs.options import resolved
-from viz.settings import KNOBS, OWN_DATA, Settings, changed
+from mpbil.settings import Choice, Number, Whole
+from viz.knob import Typed
+from viz.settings import KNOBS, OWN_DATA, Settings
 from viz.ui.visit import Visit
-
-_SIMULATED = ("n_targets", "n_bits", "min_distance")
-
-
-def applies(settings: Settings, key: str) -> bool:
-    """Whether turning this knob could change anything, given the others."""
-    group = KNOBS[key].group
-    if key in _SIMULATED and settings.layout == "own":
-        return False
-    if group in ("function", "swarm", "stop", "round") and settings.points != "swarm":
-        return False
-    needs = {
-        "wave": settings.preset == "adaptive",
-        "round": settings.method == "adaptive",
-        "stop": settings.method == "paper",
-        "centres": settings.method == "paper" or settings.points != "swarm",
-        "lit_group": resolved(settings, "grouping") != "hill_valley",
-        "starts": settings.view == "landscape",
-    }
-    if group == "swarm" and settings.view == "landscape":
-        return False
-    return needs.get(key, True) and resolved(settings, key) is not None
 
 
 def knob(visit: Visit, key: str, settings: Settings, width: Any = "stretch") -> None:
     text, kind = visit.text, KNOBS[key]
-    name = _widget_name(visit, key, resolved(settings, key))
+    value = settings.resolved(key)
+    name = _widget_name(visit, key, float(value) if isinstance(kind.allowed, Number) else value)
     common: dict[str, Any] = {
         "label": text(f"knobs.{key}.label"),
         "help": text.entries.get(f"knobs.{key}.help"),
@@ -44,18 +24,23 @@ def knob(visit: Visit, key: str, settings: Settings, width: Any = "stretch") -> 
         "args": (visit, key, name),
         "width": width,
     }
-    if kind.options:
-        has_own = key in {OWN_DATA[data] for data in changed(visit.settings) if data in OWN_DATA}
-        shown = [o for o in kind.options if o != "own" or has_own or getattr(settings, key) == o]
-        labels = text.table(f"knobs.{key}.options")
-        st.selectbox(options=shown, format_func=labels.__getitem__, filter_mode=None, **common)
-    elif kind.pattern:
-        st.text_input(max_chars=int(kind.high), **common)
-    elif kind.step:
-        st.slider(min_value=kind.low, max_value=kind.high, step=kind.step, format="%g", **common)
-    else:
-        number_format = "%d" if isinstance(kind.low, int) else "%g"
-        st.number_input(min_value=kind.low, max_value=kind.high, format=number_format, **common)
+    match kind.allowed:
+        case Choice(options):
+            has_own = key in {OWN_DATA[data] for data in visit.settings.changed if data in OWN_DATA}
+            shown = [o for o in options if o != "own" or has_own or getattr(settings, key) == o]
+            labels = text.table(f"knobs.{key}.options")
+            st.selectbox(options=shown, format_func=labels.__getitem__, filter_mode=None, **common)
+        case Typed(longest):
+            st.text_input(max_chars=longest, **common)
+        case Whole(low, high):
+            st.number_input(min_value=low, max_value=high, format="%d", **common)
+        case Number(low, high):
+            common |= {"min_value": float(low), "max_value": float(high), "format": "%g"}
+            step = 0.005 if high <= 1 else 1.0
+            if high <= 100 and not 0 < low < step:  # Other ranges span too many digits to slide.
+                st.slider(step=step, **common)
+            else:
+                st.number_input(**common)
 
 
 def _widget_name(visit: Visit, key: str, value: Any) -> str:

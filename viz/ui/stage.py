@@ -16,13 +16,11 @@ from viz.ui.toolbar import toolbar
 from viz.ui.visit import Visit
 from viz.walkthrough import active_scenario, player_data
 
-TARGET_KNOBS = ("n_targets", "n_bits", "min_distance", "layout")
 _LAST_STEP = 10**9
 
 
-def show(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> None:
-    """`in_view` are the knobs of the toolbar: the first two that apply. The others fold away."""
-    toolbar(visit, in_view, folded)
+def show(visit: Visit) -> None:
+    toolbar(visit)
     with st.container(key="status"):
         show_notices(visit, st.empty())
         notice, slot = st.empty(), st.empty()

@@ -10,20 +10,21 @@ from viz.export import lecture_file, offline_file, run_table
 from viz.lessons import lesson, say, scenarios
 from viz.links import Link
 from viz.script import script
-from viz.settings import Settings
+from viz.settings import KNOBS, Settings, in_group
 from viz.stages import STAGES
-from viz.ui.controls import applies, knob
+from viz.ui.controls import knob
 from viz.ui.visit import Visit
 from viz.walkthrough import active_scenario
 
 
-def toolbar(visit: Visit, in_view: tuple[str, ...], folded: tuple[str, ...]) -> None:
-    settings, text = STAGES[visit.page].relevant(visit.settings), visit.text
-    shown = [key for key in in_view if applies(settings, key)][:2]
+def toolbar(visit: Visit) -> None:
+    stage, text = STAGES[visit.page], visit.text
+    settings = stage.relevant(visit.settings)
+    shown = [key for key in stage.in_view(settings) if settings.applies(key)][:2]
     rest = [
         key
-        for key in dict.fromkeys(in_view + folded)
-        if key not in shown and applies(settings, key)
+        for key in in_group(*stage.groups)
+        if key not in shown and KNOBS[key].widget and settings.applies(key)
     ]
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
         for key in shown:

@@ -1,7 +1,8 @@
 """What the app remembers of one visitor, and how that stays equal to the address bar."""
 
 import uuid
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st

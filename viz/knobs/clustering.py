@@ -1,0 +1,85 @@
+"""The eigenvector map and k-means, on the swarm or on a cloud of points."""
+
+from mpbil.continuous import PaperSettings, SpectralSettings, minima_settings
+from mpbil.continuous.cluster_settings import KMeansSettings
+from mpbil.settings import Number, Whole, declarations
+from viz.knob import NUMBERS, Knob, Typed, engine_knobs, pick
+from viz.knobs.function import on_swarm
+from viz.limits import MAX_CLICKS, MAX_NUMBERS
+lazy from viz.settings import Options, Settings
+
+
+def clustering_options(settings: Settings) -> Options:
+    given = settings.for_engine("map", "kmeans")
+    centres = settings.centres.replace("_", " ").split()
+    if centres:
+        given["init"] = tuple(int(index) for index in centres)
+    if centres or not given.get("k"):  # 0 asks the eigengap
+        given.pop("k", None)
+    return given
+
+
+def _preset(settings: Settings) -> object:
+    return minima_settings(settings.method if on_swarm(settings) else "paper")
+
+
+def _usual_width(settings: Settings) -> float | None:
+    if on_swarm(settings):
+        return PaperSettings.kernel_width if settings.method == "paper" else None
+    # Six points are five units across, and σ = 1 suits hand sums; 0 is self-tuning.
+    return 0.2 if settings.points == "six" else 0.0
+
+
+_NEW_POINTS = ("points", "method")
+KNOBS = (
+    pick("points", "points", "swarm", "six", "blobs", "rings", "moons", "own"),
+    Knob(
+        "own_points",
+        "points",
+        Typed(MAX_NUMBERS * 25, NUMBERS),
+        "",
+        own_switch="points",
+        widget=False,
+    ),
+    Knob(
+        "kernel_width",
+        "map",
+        Number(0, 1),
+        usual=_usual_width,
+        engine_name="kernel_width",
+        stale_after=_NEW_POINTS,
+    ),
+    *engine_knobs(
+        KMeansSettings,
+        "map",
+        _preset,
+        limits={"k": (0, 100)},
+        without=("init", "restarts"),
+        stale_after=(*_NEW_POINTS, "function"),
+    ),
+    *engine_knobs(
+        SpectralSettings,
+        "map",
+        _preset,
+        without=(*declarations(KMeansSettings), "extra_eigenvalues"),
+        stale_after=_NEW_POINTS,
+    ),
+    *engine_knobs(
+        KMeansSettings,
+        "kmeans",
+        _preset,
+        limits={"restarts": (1, 30)},
+        without=("k",),
+        stale_after=_NEW_POINTS,
+    ),
+    Knob(
+        "centres",
+        "kmeans",
+        Typed(5 * MAX_CLICKS, r"[0-9_ ]*"),
+        "",
+        applies=lambda chosen: chosen.method == "paper" or not on_swarm(chosen),
+        stale_after=("seed", "function", "swarm", "stop", "points", "init", "k"),
+    ),
+    Knob("lit_group", "lit", Whole(0, 100), 0),
+    pick("space", "space", "map", "plane"),
+)

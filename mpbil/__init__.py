@@ -1,6 +1,7 @@
 """Find all the optima of a problem, one step at a time or at full speed."""
 
-from mpbil.binary import (
+from mpbil.errors import InputError
+lazy from mpbil.binary import (
     TargetSet,
     hill_climb,
     hill_climb_steps,
@@ -12,7 +13,7 @@ from mpbil.binary import (
     sharing_ga_steps,
     simulate_targets,
 )
-from mpbil.continuous import (
+lazy from mpbil.continuous import (
     FUNCTIONS,
     find_minima,
     find_minima_steps,
@@ -25,9 +26,9 @@ from mpbil.continuous import (
     spectral_clustering,
     spectral_clustering_steps,
 )
-from mpbil.core import Result
-from mpbil.errors import InputError
-from mpbil.inputs import parse_formula, read_points, read_targets
+lazy from mpbil.core import Result
+lazy from mpbil.inputs import read_points, read_targets
+lazy from mpbil.inputs.formula import parse_bit_formula, parse_equations, parse_formula
 
 __all__ = [
     "FUNCTIONS",
@@ -46,6 +47,8 @@ __all__ = [
     "kmeans_steps",
     "multi_pbil",
     "multi_pbil_steps",
+    "parse_bit_formula",
+    "parse_equations",
     "parse_formula",
     "pbil",
     "pbil_steps",

@@ -3,6 +3,7 @@
 import math
 import pickle
 import re
+from functools import partial
 from math import cos, e, exp, log, pi, sin, sqrt
 
 import numpy as np
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from scipy.optimize import rosen
 
 from mpbil import InputError
-from mpbil.inputs import parse_formula
+from mpbil.inputs.formula import parse_bit_formula, parse_equations, parse_formula, parse_rule
 
 x, y, z = 0.7, -1.3, 2.1
 
@@ -79,6 +80,12 @@ MEANT = {
     "θ + sintheta": x + sin(x),
     "x\n + y\u00a0": x + y,
     "f = 1": 1,
+    "x + y^(1/3) + y^(2/3) + y^(-1/3)": x - 1.3 ** (1 / 3) + 1.3 ** (2 / 3) - 1.3 ** (-1 / 3),
+    "x + y^0.2 + pow(y, 3/5) + y^(4/7)": x - 1.3**0.2 - 1.3**0.6 + 1.3 ** (4 / 7),
+    r"x + root(y, 5) + ∛y + \sqrt[3]{y} + y^⅓": x - 1.3**0.2 - 3 * 1.3 ** (1 / 3),
+    "(-8)^(1/3) + x^(1 + 1/3)": -2 + x ** (4 / 3),
+    "x*(x > 0) + (y >= 0) + (0 < x < 1) + (x = x)": x + 2,
+    "if(x<y,1,0) + (x if y < 0 else 9) + clip(z,0,1)": x + 1,
 }
 
 
@@ -118,7 +125,9 @@ REFUSED = {
     "(a - b)^2": ["x^2 + y^2 = 1", "y = x + y", "f(x, x) = x", "f(pi) = 1", "x == 1"],
     "variable is missing": ["x +", "x // 2", "()", "f(x) ="],
     "Give one formula": ["x, y"],
-    "cannot have": ["x!", "x > 0", "x.real", "__import__('os')", "x % 2", "3½", "x\x00", "\ud800"],
+    "cannot have": ["x!", "x.real", "__import__('os')", "x % 2", "3½", "x\x00", "\ud800"],
+    "cannot stand alone": ["x > 0", "x^2 <= y"],
+    "else is missing": ["x if y"],
     "too large": ["1e999"],
     "Type a formula": ["", " ", None, 3],
     "60 deep": ["(" * 3000 + "x" + ")" * 3000, "-" * 5000 + "x", "x" + "^x" * 3000],
@@ -164,7 +173,16 @@ def test_the_longest_sum_and_the_deepest_nesting_work():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("√x", np.nan), ("x^0.5", np.nan), ("1/0 + x", np.inf), ("9**9**9", np.inf)],
+    [
+        ("√x", np.nan),
+        ("x^0.5", np.nan),
+        ("x^(3/4)", np.nan),
+        ("x^0.333", np.nan),
+        ("x^pi", np.nan),
+        ("1 + (√x > 1)", np.nan),
+        ("1/0 + x", np.inf),
+        ("9**9**9", np.inf),
+    ],
 )
 def test_undefined_values_are_quiet(text, value):
     np.testing.assert_equal(parse_formula(text)([-1]), value)
@@ -207,19 +225,26 @@ def test_latex_shows_the_reading(text, latex):
 
 
 PIECES = [*"xyzeπθa0125+-*/^()[]{}|,;.=_ ²⁻√\\$", "sin", "max", "log", "x1", "np.", "f(x)", "width"]
+PIECES += ["<", "==", " or ", "!", " if ", " else ", "root", "clip", "sum(x)", "\n", "p", "#"]
 
 
-@settings(derandomize=True, max_examples=1000, deadline=None, database=None)
+@settings(derandomize=True, max_examples=500, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=20))
 def test_any_text_gives_a_function_or_an_input_error(text):
-    try:
-        formula = parse_formula(text)
-    except InputError as error:
-        assert str(error).isprintable()
-        return
-    assert formula(np.full((formula.dims, 2), 0.5)).shape == (2,)
-    assert formula.latex.count("{") == formula.latex.count("}")
-    assert formula.latex.count(r"\left") == formula.latex.count(r"\right")
+    for parse in (
+        parse_formula,
+        parse_equations,
+        parse_bit_formula,
+        partial(parse_rule, variables="p"),
+    ):
+        try:
+            formula = parse(text)
+        except InputError as error:
+            assert str(error).isprintable()
+            continue
+        assert formula(np.full((formula.dims,) * 2, 0.5)).shape[-1] == formula.dims
+        assert formula.latex.count("{") == formula.latex.count("}")
+        assert formula.latex.count(r"\left") == formula.latex.count(r"\right")
 
 
 def _expressions(parts):

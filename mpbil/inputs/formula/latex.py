@@ -1,6 +1,6 @@
 """A parsed formula as LaTeX. It is written from the tree, so it shows how the text was read."""
 
-from mpbil.inputs.formula.tree import Call, Chain, Constant, Node, Number, Variable
+from mpbil.inputs.formula.tree import Call, Chain, Constant, Node, Number, Typeset, Variable
 from mpbil.inputs.formula.variables import split_index
 from mpbil.inputs.formula.vocabulary import GREEK
 
@@ -12,6 +12,17 @@ _FRAMES = {
     "ceil": (r"\left\lceil ", r"\right\rceil "),
 }
 _LOGARITHMS = {"log10": r"\log_{10}", "log2": r"\log_{2}"}
+_RELATIONS = {
+    "<": "<",
+    "≤": r"\le",
+    ">": ">",
+    "≥": r"\ge",
+    "≡": "=",
+    "≠": r"\ne",
+    "and": r"\land",
+    "or": r"\lor",
+    "xor": r"\oplus",
+}
 
 
 def to_latex(node: Node) -> str:
@@ -23,8 +34,24 @@ def to_latex(node: Node) -> str:
             return r"\pi" if name == "pi" else name
         case Variable(name):
             return variable_latex(name)
+        case Typeset(_, latex):
+            return latex
         case Call("negative", (argument,)):
             return "-" + _term(argument)
+        case Call("not", (argument,)):
+            return r"\lnot " + _base(argument)
+        case Call("sum"):
+            return r"\left(\sum_{i} x_{i}\right)"
+        case Call(name, arguments) if name in _RELATIONS:  # in brackets, as it is a number here
+            return _brackets(f" {_RELATIONS[name]} ".join(map(to_latex, arguments)))
+        case Call("where", (test, yes, no)):
+            condition = to_latex(test)
+            if isinstance(test, Call) and test.name in _RELATIONS:
+                condition = condition.removeprefix(r"\left(").removesuffix(r"\right)")
+            cases = rf"{to_latex(yes)} & {condition} \\ {to_latex(no)} & \cdots"
+            return rf"\left\{{\begin{{matrix}}{cases}\end{{matrix}}\right\}}"
+        case Call("root", (base, degree)):
+            return rf"\sqrt[{{{to_latex(degree)}}}]{{{to_latex(base)}}}"
         case Call("pow", (base, exponent)):
             return f"{_base(base)}^{{{to_latex(exponent)}}}"
         case Call(name, (argument,)) if name in _FRAMES:
@@ -91,7 +118,17 @@ def _factors(nodes: list[Node], *, alone: bool = True, leading: bool = True) -> 
     first, *others = nodes
     plain = (alone and not others) or (leading and not _is_sum(first))
     pieces = [to_latex(first) if plain else _term(first)]
-    for latex in map(_term, others):
+    for node in others:
+        latex = _term(node)
         needs_dot = latex[0].isdigit() or latex.startswith((r"\frac", r"\textit"))
-        pieces.append((r" \cdot " if needs_dot else r" \, ") + latex)
+        pieces.append((r" \cdot " if needs_dot or _opens_with_value(node) else r" \, ") + latex)
     return "".join(pieces)
+
+
+def _opens_with_value(node: Node) -> bool:
+    match node:
+        case Typeset(_, latex, is_number):
+            return is_number or r"\textit" in latex
+        case Call("pow", (first, _)) | Chain(first) if not _is_sum(node):
+            return _opens_with_value(first)
+    return False

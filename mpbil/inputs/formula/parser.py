@@ -1,12 +1,16 @@
 """From tokens to a tree, by recursive descent. Text with two common readings is refused.
 
+choice  = logic ["if" logic "else" choice]
+logic   = compare {("and" | "xor" | "or") compare}, binding in that order
+compare = sum {("<" | "≤" | ">" | "≥" | "≡" | "≠") sum}
 sum     = product {("+" | "-") product}
 product = signed {["*" | "/"] signed}
-signed  = ("+" | "-") signed | operand ["^" signed]
-operand = number | name | "(" sum ")" | "|" sum "|" | function ["^" number] arguments
+signed  = ("+" | "-" | "not") signed | operand ["^" signed]
+operand = number | name | "(" choice ")" | "|" choice "|" | function ["^" number] arguments
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 from mpbil.errors import InputError
@@ -14,17 +18,28 @@ from mpbil.inputs.ambiguity import ambiguous_comma
 from mpbil.inputs.formula.tokens import BRACKETS, Token, excerpt, unknown_function, unknown_name
 from mpbil.inputs.formula.tree import Call, Chain, Constant, Node, Number, Variable
 from mpbil.inputs.formula.variables import COORDINATES, split_index
-from mpbil.inputs.formula.vocabulary import ONE_ARGUMENT, TWO_ARGUMENTS
+from mpbil.inputs.formula.vocabulary import (
+    COMPARISONS,
+    LOGIC,
+    ONE_ARGUMENT,
+    THREE_ARGUMENTS,
+    TWO_ARGUMENTS,
+)
 
 MAX_DEPTH = 60
-_OPERAND_STARTS = {"number", "constant", "variable", "word", "function", *BRACKETS}
+_OPERAND_STARTS = {"number", "constant", "variable", "word", "function", "sum", *BRACKETS}
 
 
 class Parser:
-    def __init__(self, text: str, tokens: list[Token], listed: Collection[str]) -> None:
+    def __init__(
+        self, text: str, tokens: list[Token], listed: Collection[str], *, over_bits: bool = False
+    ) -> None:
         self.text, self.tokens, self.listed = text, tokens, listed
+        self.over_bits = over_bits
+        self.last_group: Node | None = None
         self.place = 0
         self.depth = 0
+        self.repeats = 0  # chains such as a < b < c
         self.closer = "end"  # the token that ends the innermost group
         self.bar_could_have_opened = False
 
@@ -56,15 +71,16 @@ class Parser:
                 "has another. Give one formula, and write decimals as 0.5.",
                 near=self._near(),
             )
+        self.last_group = first
         return first
 
-    def _list(self, closer: str) -> list[Node]:
+    def _list(self, closer: str, expected: int | None = None) -> list[Node]:
         outer, self.closer = self.closer, closer
-        items, commas = [self._sum()], []
+        items, commas = [self._choice()], []
         while self.ahead.kind in (",", ";"):
             commas.append(self.place)
             self._take()
-            items.append(self._sum())
+            items.append(self._choice())
         if self.ahead.kind != closer:
             raise InputError(
                 "formula_brackets",
@@ -72,7 +88,7 @@ class Parser:
                 "abs(...) for bars inside bars.",
                 near=self._near(),
             )
-        if len(commas) > 1 and ";" not in self.text:
+        if len(commas) > 1 and ";" not in self.text and len(items) != expected:
             self._refuse_decimal_commas(commas)
         self._take()
         self.closer = outer
@@ -85,6 +101,56 @@ class Parser:
             touching = all(left.end == right.start for left, right in pairwise(around))
             if touching and around[0].value.isdigit() and around[2].value.isdigit():
                 raise ambiguous_comma(around[0].value, around[2].value)
+
+    def _choice(self) -> Node:
+        node = self._logic()
+        if self.ahead.kind != "if":
+            return node
+        self._take()
+        test = self._logic()
+        if self.ahead.kind != "else":
+            raise InputError(
+                "formula_else",
+                "An else is missing in “{near}”. Write a if x < 1 else b, or if(x < 1, a, b).",
+                near=self._near(),
+            )
+        self._take()
+        with self._deeper():
+            return Call("where", (test, node, self._choice()))
+
+    def _logic(self) -> Node:
+        operands, words = [self._comparison()], list[str]()
+        while self.ahead.kind in LOGIC or self._bar_means_or():
+            self._refuse_bare_sum(operands[-1])
+            word = self._take().kind
+            if word == "|" == self.ahead.kind:
+                self._take()
+            words.append("or" if word == "|" else word)
+            operands.append(self._comparison())
+        if words:
+            self._refuse_bare_sum(operands[-1])
+        return _bind(operands, words, list(LOGIC))
+
+    def _bar_means_or(self) -> bool:
+        """Over bits, x1 | x2 is a clause, while 2|x1 - x2| is still a product."""
+        is_free_bar = self.ahead.kind == "|" != self.closer
+        return self.over_bits and is_free_bar and self.behind.kind != "number"
+
+    def _refuse_bare_sum(self, operand: Node) -> None:
+        if isinstance(operand, Chain) and operand is not self.last_group:
+            raise self._ambiguous("(x1 or x2) + x3", "x1 or (x2 + x3 > 0)")
+
+    def _comparison(self) -> Node:
+        left, tests, repeats = self._sum(), list[Node](), self.repeats
+        while self.ahead.kind in COMPARISONS:
+            # a < b < c holds b twice, so one such chain inside another would double it again.
+            if tests and self.repeats > repeats:
+                raise self._ambiguous("(a < b) and (b < c)", "(a < b) < c")
+            sign, right = self._take().kind, self._sum()
+            tests.append(Call(sign, (left, right)))
+            left = right
+        self.repeats += len(tests) > 1
+        return Call("and", tuple(tests)) if len(tests) > 1 else tests[0] if tests else left
 
     def _sum(self) -> Node:
         first, rest = self._product(), []
@@ -105,7 +171,8 @@ class Parser:
         return Chain(first, tuple(rest)) if rest else first
 
     def _operand_follows(self) -> bool:
-        return self.ahead.kind in _OPERAND_STARTS or (self.ahead.kind == "|" != self.closer)
+        opens_bars = self.ahead.kind == "|" != self.closer and not self._bar_means_or()
+        return self.ahead.kind in _OPERAND_STARTS or opens_bars
 
     def _check_unwritten_product(self, *, after_division: bool) -> None:
         left, right = self.behind, self.ahead
@@ -137,7 +204,8 @@ class Parser:
             other=other,
         )
 
-    def _signed(self) -> Node:
+    @contextmanager
+    def _deeper(self) -> Iterator[None]:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise InputError(
@@ -145,16 +213,21 @@ class Parser:
                 "The formula nests brackets, signs or powers more than {limit} deep. Simplify it.",
                 limit=MAX_DEPTH,
             )
-        if self.ahead.kind in ("+", "-"):
-            sign, node = self._take().kind, self._signed()
-            node = Call("negative", (node,)) if sign == "-" else node
-        else:
-            node = self._operand()
-            if self.ahead.kind == "^":
-                self._take()
-                node = Call("pow", (node, self._exponent(node)))
+        yield
         self.depth -= 1
-        return node
+
+    def _signed(self) -> Node:
+        with self._deeper():
+            if self.ahead.kind in ("+", "-", "not"):
+                sign, node = self._take().kind, self._signed()
+                return node if sign == "+" else Call("negative" if sign == "-" else sign, (node,))
+            node = self._operand()
+            if self.ahead.kind != "^":
+                return node
+            self._take()
+            if self.over_bits and self.ahead.kind == "variable" and not isinstance(node, Number):
+                raise self._ambiguous("x1 xor x2", "x1^(x2)")
+            return Call("pow", (node, self._exponent(node)))
 
     def _exponent(self, base: Node) -> Node:
         """x^2y and e^x sin(x) are products to everyone, but e^2x and x^1/2 are not."""
@@ -173,7 +246,7 @@ class Parser:
         return exponent
 
     def _operand(self) -> Node:
-        if self.ahead.kind not in _OPERAND_STARTS and self.ahead.kind != "|":
+        if self.ahead.kind not in _OPERAND_STARTS and self.ahead.kind not in ("|", "if"):
             raise InputError(
                 "formula_missing_value",
                 "A number or a variable is missing in “{near}”.",
@@ -189,6 +262,10 @@ class Parser:
                 return Variable(token.value)
             case "function":
                 return self._call(token.value)
+            case "if":
+                return self._call("where")
+            case "sum":
+                return Call("sum", ())
             case "|":
                 return Call("abs", (self._group("|"),))
         return self._group(BRACKETS[token.kind])
@@ -201,7 +278,8 @@ class Parser:
             if not is_number or not isinstance(power := self._operand(), Number):
                 raise self._ambiguous("arcsin(x)", "(sin(x))^(-1)")
         if self.ahead.kind in BRACKETS:
-            arguments = self._list(BRACKETS[self._take().kind])
+            expected = 3 if name in THREE_ARGUMENTS else None
+            arguments = self._list(BRACKETS[self._take().kind], expected)
         elif name in ONE_ARGUMENT and name.isalpha() and self._operand_follows():
             arguments = [self._bare_argument(name)]
         else:
@@ -212,7 +290,7 @@ class Parser:
 
     def _bare_argument(self, name: str) -> Node:
         """The argument of sin x or sin 2πx ends at a space, a sum or the next function."""
-        is_root = name == "sqrt"  # √2x may be either, while √2*x is clear
+        is_root = name in ("sqrt", "cbrt")  # √2x may be either, while √2*x is clear
         first, rest = self._signed(), []
         while not is_root and self.ahead.start == self.behind.end:
             if self.ahead.kind != "variable" and self.ahead.value != "pi":
@@ -227,6 +305,16 @@ class Parser:
         return Chain(first, tuple(rest)) if rest else first
 
 
+def _bind(operands: list[Node], words: list[str], loosest_first: list[str]) -> Node:
+    """One tree from operands and the logical words between them."""
+    if not words:
+        return operands[0]
+    loosest, *others = loosest_first
+    cuts = [0, *(place + 1 for place, word in enumerate(words) if word == loosest), len(operands)]
+    parts = [_bind(operands[a:b], words[a : b - 1], others) for a, b in pairwise(cuts)]
+    return Call(loosest, tuple(parts)) if len(parts) > 1 else parts[0]
+
+
 def _check_count(name: str, count: int) -> None:
     if name == "ln" and count > 1:
         raise InputError(
@@ -236,6 +324,8 @@ def _check_count(name: str, count: int) -> None:
         )
     if name in ONE_ARGUMENT:
         fits, example = count == 1, "x"
+    elif name in THREE_ARGUMENTS:
+        fits, example = count == 3, "x, 0, 1" if name == "clip" else "x < 1, a, b"
     else:
         fits, example = count == 2 or (count > 2 and name not in TWO_ARGUMENTS), "x, y"
     if not fits:

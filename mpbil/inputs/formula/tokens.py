@@ -9,13 +9,21 @@ from typing import NamedTuple
 from mpbil.errors import InputError
 from mpbil.inputs.ambiguity import ambiguous_number
 from mpbil.inputs.formula.variables import COORDINATES, LETTER, NAME, is_symbol, standard_name
-from mpbil.inputs.formula.vocabulary import CONSTANTS, FUNCTIONS, GREEK, ONE_ARGUMENT, SPELLINGS
+from mpbil.inputs.formula.vocabulary import (
+    COMPARISONS,
+    CONSTANTS,
+    FUNCTIONS,
+    GREEK,
+    KEYWORDS,
+    ONE_ARGUMENT,
+    SPELLINGS,
+)
 
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 
 class Token(NamedTuple):
-    kind: str  # "number", "constant", "variable", "word", "function", "end", or the sign itself
+    kind: str  # "number", "constant", "variable", "word", "function", "end", or a sign or keyword
     value: str  # in its standard spelling
     start: int
     end: int
@@ -30,6 +38,14 @@ _REWRITES = [
     (r"\\left|\\right|\\[,;! ]|^\$+|\$+$|;$", " "),
     (r"\\cdot|\\times", "*"),
     (r"\*\*", "^"),
+    (r"<=|⩽|\\leq?\b", "≤"),
+    (r">=|⩾|\\geq?\b", "≥"),
+    (r"!=|<>|~=|\\neq?\b", "≠"),
+    (r"==", "≡"),
+    (r"&&", "&"),
+    (r"\\sqrt\[3\]", "∛"),
+    ("⅓", "(1/3)"),
+    ("⅔", "(2/3)"),
     (r"(?<![0-9.])\.(?=[*/^])", ""),  # MATLAB's x.^2
     (rf"(?<=[{LETTER}])(?:\[ ?([0-9]+) ?\]|_\{{([0-9]+)\}})", r"_\1\2 "),  # x[0] and x_{1}
     (rf"(?<![{LETTER}])([xX])\(([0-9]+)\)", r"\1_\2 "),  # MATLAB's x(1)
@@ -39,7 +55,7 @@ _POINT_NUMBER = re.compile(_NUMBER.format(r"\."))
 _COMMA_NUMBER = re.compile(_NUMBER.format("[.,]"))
 _WORD = re.compile(rf"(?P<prefix>(?i:np|numpy|math)\.|\\)?(?P<name>{NAME})")
 # Elsewhere, log and round take a second argument, so a comma in them may not be a decimal one.
-_NO_DECIMAL_COMMA = (set(FUNCTIONS) - set(ONE_ARGUMENT)) | {"ln", "round"}
+_NO_DECIMAL_COMMA = (set(FUNCTIONS) - set(ONE_ARGUMENT)) | {"ln", "round", "if"}
 
 
 def tidy(text: str) -> str:
@@ -55,6 +71,18 @@ def tidy(text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text.strip()
+
+
+def split_outside_brackets(text: str, separator: str) -> list[str]:
+    """`text` cut at each match of the pattern `separator` that no bracket encloses."""
+    pieces, depth, start = [], 0, 0
+    for found in re.finditer(rf"[(\[{{]|[)\]}}]|(?P<cut>{separator})", text):
+        if found["cut"] is None:
+            depth += 1 if found[0] in BRACKETS else -1
+        elif depth <= 0:
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    return [*pieces, text[start:]]
 
 
 def excerpt(text: str, start: int, end: int) -> str:
@@ -79,9 +107,13 @@ def tokenise(text: str, listed: Collection[str]) -> list[Token]:
             tokens.append(Token("number", _standard_number(number[0]), *number.span()))
         elif word := _WORD.match(text, place):
             tokens.extend(_read_word(word, listed))
-        elif sign == "√":
-            tokens.append(Token("function", "sqrt", place, place + 1))
-        elif sign in "+-*/^|,;()[]{}":
+        elif sign in "√∛":
+            tokens.append(Token("function", "sqrt" if sign == "√" else "cbrt", place, place + 1))
+        elif sign in KEYWORDS and (sign != "!" or text[place + 1 :].strip()):
+            tokens.append(Token(KEYWORDS[sign], KEYWORDS[sign], place, place + 1))
+        elif sign == "=" and len(comma_separates) > 1:
+            tokens.append(Token("≡", "≡", place, place + 1))
+        elif sign in "+-*/^|,;()[]{}" or sign in COMPARISONS:
             if sign in BRACKETS:
                 comma_separates.append(bool(tokens) and tokens[-1].value in _NO_DECIMAL_COMMA)
             elif sign in BRACKETS.values() and len(comma_separates) > 1:
@@ -131,6 +163,8 @@ def _read_word(word: re.Match[str], listed: Collection[str]) -> Iterator[Token]:
 
 def _meaning(word: str, listed: Collection[str]) -> tuple[str, str]:
     name = standard_name(word)
+    if name not in listed and (keyword := KEYWORDS.get(word.lower())):
+        return keyword, keyword
     if name not in listed and (known := SPELLINGS.get(word.lower())):
         return ("constant" if known in CONSTANTS else "function"), known
     return ("variable" if name in listed or is_symbol(name) else "word"), name

@@ -32,29 +32,29 @@ def is_symbol(name: str) -> bool:
     return len(stem) == 1 or stem in GREEK.values()
 
 
-def split_heading(text: str) -> tuple[tuple[str, ...], str, str]:
-    """Split "f(a, b) = a + b" into the variables that it lists, its name and its body."""
-    left, equals, body = text.partition("=")
-    if not equals:
-        return (), "", text
+def split_heading(sides: Sequence[str]) -> tuple[tuple[str, ...], str, str]:
+    """The variables that "f(a, b) = a + b" lists, its name and its body, from its two sides."""
+    left, body = sides[0], sides[-1]
+    if len(sides) == 1:
+        return (), "", body
     heading = re.fullmatch(rf"({NAME})\s*(?:\(([^()]*)\)\s*)?:?", left.strip())
-    if heading and "=" not in body:
+    if heading and len(sides) == 2:
         words = re.split(r"[,;]", heading[2]) if heading[2] else []
         names = tuple(standard_name(word) for word in map(str.strip, words) if _is_free(word))
         if len(set(names)) == len(words):
             return names, standard_name(heading[1]), body
-    raise _equation()
+    raise not_a_function()
 
 
 def _is_free(word: str) -> bool:
     return bool(re.fullmatch(NAME, word)) and SPELLINGS.get(word.lower(), "e") == "e"
 
 
-def _equation() -> InputError:
+def not_a_function() -> InputError:
     return InputError(
         "formula_equation",
         "Left of = there can only be a name and its variables, each once, as in f(x, y) = x^2 + y. "
-        "To solve an equation a = b, minimise (a - b)^2.",
+        "To solve an equation a = b, give it as a system of equations, or minimise (a - b)^2.",
     )
 
 
@@ -71,7 +71,7 @@ def order_variables(used: Collection[str], listed: Sequence[str], name: str) -> 
                 word=strangers[0],
             )
     elif name in used:
-        raise _equation()
+        raise not_a_function()
     else:
         ordered = tuple(sorted(used, key=_rank)) or ("x",)
         _check_families(ordered)

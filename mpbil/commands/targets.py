@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     keywords = search.search_keywords(args, multi_pbil_settings(n_bits, args.preset))
     result = multi_pbil(targets, n_bits, optimum=n_bits, **keywords)
     score = targets.score(result.xl)
-    complete = score.n_found == len(targets)
+    complete = result.success and score.n_found == len(targets)
     outcomes = list(zip(bit_strings(targets.bits), score.found.tolist(), strict=True))
 
     if args.format == "json":

@@ -94,16 +94,33 @@ def test_it_sees_only_a_function_which_may_spoil_its_argument(algorithm):
     assert_same(run(algorithm, careless, maxfev=900), run(algorithm, maxfev=900))
 
 
-@pytest.mark.parametrize("value", [1.0, 0.0, -3.0])
+@pytest.mark.parametrize("value", [1.0, 0.0, -3.0, np.inf])
 def test_a_flat_function_is_called_flat(algorithm, value):
     result = run(algorithm, lambda strings: np.full(len(strings), value))
     assert (result.stop, result.success, len(result.xl), result.fun) == ("flat", False, 0, value)
 
 
-@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("value", [np.nan, -np.inf])
 def test_nothing_finite(algorithm, value):
     result = run(algorithm, lambda strings: np.full(len(strings), value))
     assert (result.stop, result.success, result.xl.shape) == ("not_finite", False, (0, 16))
+
+
+def test_an_infinite_fitness_is_the_best(algorithm):
+    result = run(algorithm, lambda x: 1 / (6 - x.sum(axis=1)), 6)
+    assert result.xl.tolist() == [6 * [True]] and result.fun == np.inf
+
+
+def test_a_run_cut_short_by_maxfev_is_no_success(algorithm):
+    result = run(algorithm, maxfev=150)
+    assert (result.stop, result.success) == ("maxfev", False)
+
+
+def test_found_at_is_the_evaluation_that_first_met_each_optimum(algorithm):
+    tried = []
+    result = run(algorithm, lambda x: tried.extend(x.tolist()) or TARGETS(x))
+    assert result.found_at.tolist() == [tried.index(x) + 1 for x in result.xl.tolist()]
+    assert len(result.hits) == len(result.xl)
 
 
 def test_nan_never_wins(algorithm):

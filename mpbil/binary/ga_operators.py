@@ -1,11 +1,18 @@
 """The operators of the sharing GA (thesis 2.1)."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from mpbil.binary._support.kernels import sample
+from mpbil.binary.settings import GaSettings
 from mpbil.core import Bits, Floats, Ints
+from mpbil.errors import InputError
+from mpbil.rules import Rule, apply_rule, check_rule
+
+type Crowding = Callable[[Ints], Floats]
 
 
 def niche_counts(distances: Ints, radius: float) -> Floats:
@@ -21,13 +28,33 @@ def niche_counts(distances: Ints, radius: float) -> Floats:
     return counts
 
 
-def raw_merit(fitness: Floats) -> Floats:
-    """The fitness itself, or mapped to [1, 2] if any of it is negative. Not finite gives 0."""
-    finite = np.isfinite(fitness)
-    if finite.any() and (low := fitness[finite].min()) < 0:
-        above = fitness / 2 - low / 2  # halves cannot overflow
-        fitness = 1 + above / (above.max() or 1.0)
-    return np.where(finite, fitness, 0.0)
+def sharing_weights(rule: Rule | None, sigma: float, n_bits: int) -> Floats:
+    """sh(d) for each distance from 0 to `n_bits`. A rule gets d and σ as shares of the bits.
+
+    >>> sharing_weights(None, 0.5, 4)
+    array([1. , 0.5, 0. , 0. , 0. ])
+    """
+    sigma = max(sigma, 1 / n_bits)  # up to one bit, only clones share
+    distances = np.arange(n_bits + 1) / n_bits
+    if rule is None:
+        return np.maximum(0, 1 - distances / sigma)
+    call = partial(check_rule("sharing", rule, "distance", "sigma"), distances, sigma)
+    weights = apply_rule("sharing", call, distances.shape, low=0)
+    if weights[0] == 0:
+        raise InputError(
+            "rule_no_self",
+            "The rule sharing returned 0 at distance 0, so fitness could be divided by zero. "
+            "Each string counts itself: give distance 0 a weight above 0.",
+        )
+    return weights
+
+
+def crowding_rule(rule: Rule | None, sigma: float, n_bits: int) -> Crowding:
+    """From a table of distances in bits to niche counts, by the triangle or a caller's own rule."""
+    if rule is None:
+        return partial(niche_counts, radius=sigma * n_bits)
+    weights = sharing_weights(rule, sigma, n_bits)
+    return lambda distances: weights[distances].sum(axis=1)
 
 
 def shared_fitness(merit: Floats, counts: Floats, beta: float) -> Floats:
@@ -41,17 +68,15 @@ def shared_fitness(merit: Floats, counts: Floats, beta: float) -> Floats:
     return shared
 
 
-def select_parents(
-    shared: Floats, selection: str, tournament_size: int, rng: np.random.Generator
-) -> Ints:
+def select_parents(shared: Floats, settings: GaSettings, rng: np.random.Generator) -> Ints:
     """Choose as many parents as there are individuals."""
     count = len(shared)
-    if selection == "tournament":
-        contestants = rng.integers(count, size=(count, tournament_size))
+    if settings.selection == "tournament":
+        contestants = rng.integers(count, size=(count, settings.tournament_size))
         winners: Ints = contestants[np.arange(count), shared[contestants].argmax(axis=1)]
         return winners
     wheel = np.cumsum(shared / shared.max() if shared.any() else np.ones(count))
-    if selection == "roulette":
+    if settings.selection == "roulette":
         pointers = rng.random(count)
     else:  # stochastic universal sampling: one spin, and evenly spaced pointers
         pointers = (rng.random() + np.arange(count)) / count

@@ -12,10 +12,17 @@ from typing import Any
 
 from mpbil.binary._support.limits import MAX_GENERATIONS, MAX_STRINGS, check_bits, check_cells
 from mpbil.errors import check_choice
+from mpbil.rules import Rule, check_rule
 from mpbil.settings import choice, number, override, share, whole
 
 GA_PRESETS = ("tuned", "as_printed")
 ELIMINATION_RULES = ("proximity", "euclidean", "sum_ratio", "explained", "none")
+
+
+def _own_rule(name: str, rule: object) -> Rule:
+    if not callable(rule):
+        check_choice(name, rule, ELIMINATION_RULES)
+    return check_rule(name, rule, "p", "found")
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class MultiPbilSettings(PbilSettings):
     compare_with: str = choice("every", "last")  # founder, or the "last" one only
     max_models: int = whole(MAX_STRINGS, 1, MAX_STRINGS)
     initial_blend: float = share(0.7)  # α₀
-    elimination: str = choice(*ELIMINATION_RULES)
+    elimination: str | Rule = choice(*ELIMINATION_RULES, otherwise=_own_rule)  # noqa: RUF009
     elimination_threshold: float = share(0.95)
 
 

@@ -21,6 +21,7 @@ class PbilStep:
     samples: Bits  # (samples, n_bits)
     fitness: Floats  # (samples,)
     winner: int  # a row of `samples`
+    loser: int  # the worst of the same tournament
     p_learned: Floats
     p_mutated: Floats  # above `p_learned` where a position mutated toward 1, below it toward 0
     x: Bits  # the best string so far
@@ -56,7 +57,7 @@ class Ending:
     | state      | reason                                                      |
     |------------|-------------------------------------------------------------|
     | success    | new_optimum, known_optimum                                  |
-    | eliminated | proximity, euclidean, sum_ratio, explained                  |
+    | eliminated | proximity, euclidean, sum_ratio, explained, own (a function) |
     | stalled    | no_progress, lesser_peak                                    |
     """
 

@@ -7,7 +7,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from mpbil import binary
-from mpbil.binary.ga_operators import choose_mates, crossover, raw_merit, select_parents
+from mpbil.binary._support.merit import raw_merit
+from mpbil.binary.ga_operators import choose_mates, crossover, select_parents
 
 TARGETS = binary.simulate_targets(5, 32, 8, rng=0)
 
@@ -17,7 +18,8 @@ def shares(fitness, counts, selection="roulette"):
     merit = raw_merit(np.array(fitness, dtype=float))
     shared = binary.shared_fitness(merit, np.array(counts), beta=1)
     rng = np.random.default_rng(0)
-    chosen = np.concatenate([select_parents(shared, selection, 2, rng) for _ in range(3000)])
+    settings = binary.GaSettings(selection=selection)
+    chosen = np.concatenate([select_parents(shared, settings, rng) for _ in range(3000)])
     return np.bincount(chosen, minlength=len(fitness)) / len(chosen)
 
 
@@ -29,6 +31,7 @@ def shares(fitness, counts, selection="roulette"):
         ([0, 0, 0], [1, 2, 3], [1 / 3] * 3),
         ([-1, -1], [1, 4], [0.8, 0.2]),
         ([1, 3, -np.inf], [1, 1, 1], [0.25, 0.75, 0]),
+        ([1, np.inf, -np.inf], [1, 1, 1], [1 / 3, 2 / 3, 0]),
         ([1e308, 1e308], [1, 1], [0.5, 0.5]),
     ],
 )
@@ -42,7 +45,8 @@ def test_a_tournament_of_two():
 
 
 def test_sus_gives_each_its_exact_share():
-    parents = select_parents(np.array([2.0, 0, 1, 1]), "sus", 2, np.random.default_rng(0))
+    settings = binary.GaSettings(selection="sus")
+    parents = select_parents(np.array([2.0, 0, 1, 1]), settings, np.random.default_rng(0))
     assert parents.tolist() == [0, 0, 2, 3]
 
 

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from mpbil import InputError, binary
-from mpbil.binary.creation import choose_founders
-from mpbil.binary.operators import mutate, select_winner
+from mpbil.binary.operators import mutate, tournament
 
 CLASSROOM = {
     "preset": "repaired",
@@ -48,14 +47,16 @@ def test_mutation_moves_its_share_of_positions_toward_fair_bits():
 
 def test_the_winner_is_the_best_of_a_tenth():
     fitness = np.random.default_rng(0).random((2000, 500))
-    won = fitness[np.arange(2000), select_winner(fitness, 0.1)]
+    won = fitness[np.arange(2000), tournament(fitness, 0.1)[0]]
     assert won.mean() == pytest.approx(50 / 51, abs=0.002)  # the expected maximum of 50
 
 
 def test_table_2_founds_a_model_only_below_fc():
     ranked = np.array([[1, 0, 1, 1, 0, 1, 0], [0, 1, 1, 1, 0, 0, 1]], dtype=bool)
     for creation_factor, admitted in [(43, True), (300 / 7, False), (42, False)]:
-        assert choose_founders(ranked, creation_factor, "every", 9)[0].tolist() == [True, admitted]
+        options = {"x0": ranked, "population": 2, "creation_factor": creation_factor}
+        steps = binary.multi_pbil_steps(lambda x: x[:, 0], 7, preset="repaired", **options)
+        assert next(steps).founded.tolist() == [True, admitted]
 
 
 @pytest.mark.parametrize("compare_with", ["every", "last"])

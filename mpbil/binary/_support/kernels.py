@@ -3,7 +3,7 @@
 All of it is integer arithmetic, so a seed gives the same run on every machine.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +76,13 @@ def pairwise(strings: Words) -> Ints:
         distances[rows, : rows.stop] = block = hamming(strings[:, rows], strings[:, : rows.stop])
         distances[: rows.stop, rows] = block.T
     return distances
+
+
+def similarity_lookup(strings: Bits) -> Callable[[int, Ints], Floats]:
+    """A function for the percent of bits that one of these strings shares with some others."""
+    distances, n_bits = pairwise(pack(strings)), strings.shape[1]
+    percents = np.arange(n_bits, -1, -1) * 100 / n_bits
+    return lambda row, others: percents.take(distances[row].take(others))
 
 
 def _distance_type(strings: Words) -> type[np.unsignedinteger]:

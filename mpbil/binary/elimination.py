@@ -21,6 +21,7 @@ class Referee:
     def __init__(self, objective: Objective, settings: MultiPbilSettings, n_models: int) -> None:
         self.objective, self.settings = objective, settings
         self.rule_name = "own" if callable(settings.elimination) else settings.elimination
+        self.searching = np.ones(n_models, dtype=bool)
         self.record = np.full(n_models, -np.inf)
         self.idle = np.zeros(n_models, dtype=int)
         self.explained = np.zeros(n_models)
@@ -32,8 +33,9 @@ class Referee:
         stalled = self._stalled(models, draw.best_fitness)
 
         endings, claimed = [], set(range(draw.known))
-        for row in np.flatnonzero(succeeded | too_near | stalled):
+        for row in (succeeded | too_near | stalled).nonzero()[0]:
             model = int(models[row])
+            self.searching[model] = False
             if succeeded[row]:  # line: success
                 optimum = self.objective.row_of(draw.best[row])
                 reason = "known_optimum" if optimum in claimed else "new_optimum"
@@ -44,7 +46,8 @@ class Referee:
                 endings.append(Ending(model, "eliminated", *why))  # line: eliminate
             else:
                 endings.append(Ending(model, "stalled", "no_progress"))
-        self.objective.arrive(draw.best[succeeded | stalled])
+        if endings:
+            self.objective.arrive(draw.best[succeeded | stalled])
         return scores, tuple(endings)
 
     def _highest_scores(self, models: Ints, p: Floats, draw: Draw) -> tuple[Floats, Ints]:

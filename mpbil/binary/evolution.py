@@ -57,8 +57,8 @@ def evolve_models(
         facts = p, draw.winners, draw.winner_fitness, learned, mutated, scores, endings
         yield Generation(generation, models, *facts, objective.found, objective.nfev)
 
-        ended = models.searchsorted([ending.model_id for ending in endings])
-        models, p = np.delete(models, ended), np.delete(mutated, ended, axis=0)  # line: retire
+        going_on = referee.searching[models]
+        models, p = models[going_on], mutated[going_on]  # line: retire
         if not len(models):  # line: done
             return objective.result(generation, "maxfev" if cut_short else "models_ended")
     return objective.result(settings.generations, "generations", finished=False)

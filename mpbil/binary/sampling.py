@@ -32,14 +32,15 @@ def sample_and_select(
         strings = samples.reshape(-1, objective.n_bits)
         fitness = objective(strings).reshape(samples.shape[:2])
         rows = np.arange(len(samples))
-        winner, loser = ((rows, chosen) for chosen in tournament(fitness, settings.tournament))
-        best = rows, fitness.argmax(axis=1)
+        winner, loser = tournament(fitness, settings.tournament)
+        chosen = rows, np.array([winner, loser, fitness.argmax(axis=1)])
+        (winners, losers, best), values = samples[chosen], fitness[chosen]
         explained = np.zeros(len(rows))
         if settings.elimination == "explained" and len(objective.found):
             explained = (fitness == _predicted(objective, strings).reshape(fitness.shape)).mean(1)
-        kept = samples[winner], fitness[winner], samples[loser], samples[best], fitness[best]
-        parts.append((*kept, explained))
-    return Draw._make([*map(np.concatenate, zip(*parts, strict=True)), known])
+        parts.append((winners, values[0], losers, best, values[2], explained))
+    joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+    return Draw._make([*joined, known])
 
 
 def _predicted(objective: Objective, strings: Bits) -> Floats:

@@ -50,9 +50,14 @@ def pack(strings: Bits) -> Words:
     """Put 64 bits in a word: (strings, n_bits) gives (words, strings)."""
     count, n_bits = strings.shape
     n_words = -(-n_bits // 64)
-    padded = np.zeros((count, 64 * n_words), dtype=bool)
-    padded[:, :n_bits] = strings
-    return np.packbits(padded).view(np.uint64).reshape(count, n_words).T.copy()
+    if n_bits % 8:
+        padded = np.zeros((count, 64 * n_words), dtype=bool)
+        padded[:, :n_bits] = strings
+        packed = np.packbits(padded)
+    else:  # whole bytes can be padded after packing, when they are an eighth of the size
+        packed = np.zeros((count, 8 * n_words), dtype=np.uint8)
+        packed[:, : n_bits // 8] = np.packbits(strings).reshape(count, n_bits // 8)
+    return packed.view(np.uint64).reshape(count, n_words).T.copy()
 
 
 def hamming(first: Words, second: Words) -> Ints:

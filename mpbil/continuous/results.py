@@ -20,6 +20,8 @@ MESSAGES = {
     "an optimum there, narrow the box.",
     "maxfev": "The evaluations that maxfev allows ran out before the search had finished.",
     "maxiter": "A search was still moving at its last iteration.",
+    "unpolished": "A point that ended no search is lower than every minimum reached, so those are "
+    "only local. Ask for more groups, or a smaller tolerance.",
     "effort": "New minima were still appearing at the default budget; set maxfev to go on.",
 }
 UNPOLISHED = "No search ended at the best point, so it may not be a minimum."

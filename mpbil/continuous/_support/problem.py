@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from mpbil.continuous._support.limits import check_size
 from mpbil.core import Floats
 from mpbil.errors import InputError, check_whole
 from mpbil.settings import Switch
+from mpbil.user_function import UserFunction, Workers
 
-type Func = Callable[[Any], Any]
+type Func = Callable[..., Any]
 
 MAX_DIMS = 500
 MAX_EVALUATIONS = 10**10
@@ -30,8 +30,10 @@ class Problem:
         vectorized: bool,
         maxfev: int | None,
         *,
+        args: object = (),
         maximise: bool = False,
         x0: object = None,
+        workers: Workers = 1,
     ) -> None:
         if not callable(func):
             raise InputError(
@@ -40,8 +42,11 @@ class Problem:
                 name="func",
                 value=func,
             )
-        self.func = func
-        self.vectorized = vectorized
+        self.function = UserFunction(
+            func, "columns" if vectorized else "point", args=args, workers=workers
+        )
+        self._func, self._args = func, args if isinstance(args, tuple) else (args,)
+        self._vectorized = vectorized
         self.sign = -1 if Switch().check("maximise", maximise) else 1
         starts = None if x0 is None else np.atleast_2d(as_floats("x0", x0))
         self.low, self.high = _read_bounds(bounds, 1 if starts is None else starts.shape[-1])
@@ -91,7 +96,8 @@ class Problem:
             return np.concatenate([self.evaluate(points[:allowed]), unpaid])
         if len(points) == 0:
             return np.empty(0)
-        values = self._call(points)
+        values = self.function(points)
+        values = np.where(np.isfinite(values), self.sign * values, np.inf)
         self.nfev += len(points)
         best = values.argmin()
         if not self._varies:
@@ -104,20 +110,21 @@ class Problem:
         return values
 
     @np.errstate(all="ignore")  # a search is bound to try points where func is undefined
-    def _call(self, points: Floats) -> Floats:
-        # func gets a copy, because it may write on its argument.
-        answer = self.func(points.T.copy()) if self.vectorized else [*map(self.func, points.copy())]
-        try:
-            values = np.asarray(answer).astype(float, casting="same_kind").reshape(len(points))
-        except (TypeError, ValueError) as error:
-            raise InputError(
-                "func_value",
-                "{name} must return one real number for each point, not {value}. "
-                "With vectorized=True it gets an array of shape (dims, samples).",
-                name="func",
-                value=repr(answer if self.vectorized else answer[0])[:60],
-            ) from error
-        return np.where(np.isfinite(values), self.sign * values, np.inf)
+    def evaluate_one(self, point: Floats) -> float:
+        """`evaluate` for one point, without the cost of arrays."""
+        if self.nfev >= self.maxfev:
+            return math.inf
+        answer = self._func((point[:, None] if self._vectorized else point).copy(), *self._args)
+        if type(answer) is np.ndarray and answer.size == 1 and answer.dtype.kind == "f":
+            answer = answer.item()
+        if not isinstance(answer, float):  # read or refuse it as one of a batch would be
+            answer = UserFunction(lambda _: answer, "point")(point[None])[0]
+        value = self.sign * float(answer) if math.isfinite(answer) else math.inf
+        self._varies = self._varies or (self.nfev > 0 and value != self.best_value)
+        self.nfev += 1
+        if value < self.best_value:
+            self.best_point, self.best_value = point.copy(), value
+        return value
 
     def _check_starts(self, starts: Floats) -> Floats:
         if starts.ndim != 2 or starts.shape[1] != self.dims or len(starts) == 0:
@@ -127,7 +134,6 @@ class Problem:
                 name="x0",
                 dims=self.dims,
             )
-        check_size("x0", len(starts), 2 * self.dims**2)
         inside = ((self.low <= starts) & (starts <= self.high)).all(axis=1)
         if not inside.all():
             raise InputError(

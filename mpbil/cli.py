@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    if not words or words[0].startswith("--port"):
+    if not words or (words[0].startswith("--") and words[0] != "--help"):
         words = ["app", *words]
     parser = _Parser(prog="mpbil", description="Find all the optima of a problem.")
     subparsers = parser.add_subparsers(dest="command", required=True)

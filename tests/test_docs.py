@@ -73,6 +73,6 @@ def test_every_setting_and_stop_is_described(page, classes, others):
 
 def test_the_teachers_example_scenario_works(tmp_path):
     (tmp_path / "mine.toml").write_text(blocks("docs/teaching.md", "toml")[0], encoding="utf-8")
-    (scenario,) = read_lesson(tmp_path / "mine.toml")
+    _, (scenario,) = read_lesson(tmp_path / "mine.toml")
     facts = STAGES[scenario.page].scene(scenario.settings).facts
     assert scenario.holds(facts) and scenario.question.right(facts) == 0

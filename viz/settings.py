@@ -99,3 +99,20 @@ def changed(settings: Settings) -> dict[str, Any]:
 
 def in_group(*groups: str) -> tuple[str, ...]:
     return tuple(key for group in groups for key, knob in KNOBS.items() if knob.group == group)
+
+
+def read_settings(query: Mapping[str, str], base: Settings) -> tuple[Settings, list[str]]:
+    """`base` with the values that a link writes, and the parts that no knob can take."""
+    values, dropped = {}, []
+    for key, written in query.items():
+        value = KNOBS[key].parse(written) if key in KNOBS else None
+        if value is not None or (key in KNOBS and not written and KNOBS[key].default is None):
+            values[key] = value
+        else:
+            dropped.append(shortened(key, written))
+    return replace(base, **values), dropped
+
+
+def shortened(key: str, value: str) -> str:
+    part = f"{key}={value}"
+    return part if len(part) <= 40 else part[:39] + "…"

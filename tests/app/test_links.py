@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from mpbil.settings import Whole
 from viz.knob import Typed
-from viz.links import LONGEST_VALUE, Link, read_link, write_link
+from viz.links import LONGEST_VALUE, Link, long_values, read_link, with_found, write_link
 from viz.settings import KNOBS, Settings
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -49,7 +49,7 @@ def test_any_query_gives_settings_within_their_limits(query):
     for key, knob in KNOBS.items():
         value = getattr(link.settings, key)
         assert value is None or knob.parse(str(value)) == value
-        if key in query and knob.parse(query[key]) is None:
+        if query.get(key) and knob.parse(query[key]) is None:
             assert any(part.startswith(key[:39]) for part in dropped)
 
 
@@ -72,8 +72,18 @@ def test_data_too_long_for_a_link_is_named_as_missing_except_to_its_owner():
     own = Settings(layout="own", own_targets="01" * LONGEST_VALUE)
     query = write_link(Link(own))
     assert "own_targets" not in query
-    assert read_link(query, Settings())[1] == ["needs_file=own_targets"]
-    assert read_link(query, own) == (Link(own), [])
+    assert read_link(query, long_values(own)) == (Link(own), [])
+    other = Settings(layout="own", own_targets="10" * LONGEST_VALUE)
+    lacking, _ = read_link(query, long_values(other))
+    assert lacking.missing and not lacking.settings.own_targets
+    assert write_link(lacking) == query
+    assert with_found(lacking, "own_targets", other.own_targets) == lacking
+    assert with_found(lacking, "own_targets", own.own_targets) == Link(own)
+
+
+def test_a_link_can_undo_what_its_scenario_sets():
+    link = Link(Settings(), scenario="pbil-hasty", lecture=True)
+    assert read_link(write_link(link)) == (link, [])
 
 
 @pytest.mark.parametrize("key", KNOBS)

@@ -9,8 +9,8 @@ from mpbil.errors import InputError
 from mpbil.experiments import METHODS, Cell, Row, Trial, to_csv
 from viz.knobs.binary import ga_options, multi_pbil_options
 from viz.knobs.searches import minima_options
-from viz.links import Link, read_settings, write_link
-from viz.settings import Settings
+from viz.links import Link, write_link
+from viz.settings import Settings, read_settings
 
 PAGES = {
     "multi_pbil": "evolution",

@@ -27,6 +27,9 @@ class Phrase:
     key: str
     facts: Mapping[str, Any] = field(default_factory=dict)
 
+    def __str__(self) -> str:
+        return Text("en")(self.key, **self.facts)
+
 
 @cache
 def catalogue(lang: str) -> dict[str, Any]:

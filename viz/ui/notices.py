@@ -14,10 +14,9 @@ def show_notices(visit: Visit, slot: DeltaGenerator) -> None:
         slot.error(as_plain_text(text.error(visit.refusal)))
         visit.refusal = None
     elif visit.dropped:
-        notice = text("app.dropped", parts=", ".join(visit.dropped[:8]))
-        if any(part.startswith("needs_file") for part in visit.dropped):
-            notice = f"{notice} {text('app.needs_file')}"
-        slot.warning(as_plain_text(notice))
+        slot.warning(as_plain_text(text("app.dropped", parts=", ".join(visit.dropped[:8]))))
+    elif visit.link.missing and visit.page == "your_problem":
+        slot.warning(text("app.needs_file"))
 
 
 def as_plain_text(message: str) -> str:

@@ -18,6 +18,7 @@ from viz.player.component import mount_header, mount_vega
 from viz.settings import KNOBS
 from viz.stages import STAGES, chain
 from viz.text import LANGUAGES
+from viz.ui.keeping import keep
 from viz.ui.notices import show_notices
 from viz.ui.visit import Visit, current
 from viz.walkthrough import active_scenario
@@ -54,6 +55,7 @@ def run() -> None:
             page.run()
     finally:
         _inside.shell = False
+    keep(visit)
     if visit.page in STAGES:
         mount_vega()
 

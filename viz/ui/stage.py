@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mpbil.errors import InputError
 from viz.lessons import lesson
@@ -34,9 +35,9 @@ def show(visit: Visit) -> None:
                 data = player_data(visit.page, visit.link, visit.text)
                 visit.good[visit.page] = visit.settings
             except InputError as error:
-                notice.error(
-                    as_plain_text(f"{visit.text.error(error)} {visit.text('app.last_good')}")
-                )
+                _show_refusal(visit, error, notice)
+        if data is None and visit.page not in visit.good:
+            return
         if data is None:
             last_good = replace(visit.link, settings=visit.last_good, pin=None)
             data = player_data(visit.page, last_good, visit.text)
@@ -47,6 +48,16 @@ def show(visit: Visit) -> None:
         pin=partial(_pin, visit),
         lesson=partial(_next_scenario, visit),
     )
+
+
+def _show_refusal(visit: Visit, error: InputError, slot: DeltaGenerator) -> None:
+    text = visit.text
+    cause = text("app.needs_file") if visit.link.missing else text.error(error)
+    kept = f" {text('app.last_good')}" if visit.page in visit.good else ""
+    with slot.container(horizontal=True, vertical_alignment="center"):
+        st.error(as_plain_text(cause + kept))
+        if visit.link.missing:
+            st.button(text("pages.your_problem"), on_click=visit.go, args=("your_problem",))
 
 
 def _click(visit: Visit, place: dict[str, Any]) -> None:

@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from cachetools import LRUCache
 
 from mpbil.errors import InputError
 from viz.lessons import Scenario, scenarios
-from viz.links import Link, read_link, write_link
-from viz.settings import OWN_DATA, Settings, changed, in_group
+from viz.links import Link, long_values, read_link, write_link
+from viz.settings import OWN_DATA, Settings, in_group
 from viz.stages import STAGES
 from viz.text import Text
 from viz.walkthrough import active_scenario
+
+HELD_CHARACTERS = 3_000_000
 
 
 @dataclass
@@ -30,6 +33,10 @@ class Visit:
     stopped: Settings | None = None  # a run that the visitor called off
     dropped: list[str] = field(default_factory=list)  # of the link just opened
     refusal: InputError | None = None  # of what was just typed or uploaded
+    # Long data that earlier addresses name, for Back and Forward.
+    held: LRUCache[str, str] = field(default_factory=lambda: LRUCache(HELD_CHARACTERS, len))
+    asked_for: set[str] = field(default_factory=set)  # of the browser's storage
+    lab: str | None = None  # the pair's answers, as they are handed in
     destination: str | None = None
     address: dict[str, str] | None = None  # as last written; None before the first
     touched: bool = False  # a control was used since then
@@ -41,7 +48,7 @@ class Visit:
     @property
     def last_good(self) -> Settings:
         """Of the run on screen, which is an earlier one while the settings cannot be met."""
-        return self.good.get(self.page, Settings(seed=self.settings.seed))
+        return self.good.get(self.page, self.settings)
 
     @property
     def text(self) -> Text:
@@ -49,7 +56,12 @@ class Visit:
 
     def update(self, **changes: Any) -> None:
         self.link = replace(self.link, **changes)
+        still = [name for name in self.link.missing if self._lacks(name.partition(".")[0])]
+        self.link = replace(self.link, missing=tuple(still))
         self.touched, self.dropped = True, []
+
+    def _lacks(self, key: str) -> bool:
+        return key not in self.settings.changed
 
     def turn(self, **knobs: Any) -> None:
         grouping = knobs.keys() & set(in_group("map", "kmeans"))
@@ -72,24 +84,24 @@ class Visit:
                 self._give_back()
             self.destination, self.jump = page, None
 
-    def open(self, scenario: Scenario, step: int = 0) -> None:
+    def open(self, scenario: Scenario, step: int | None = None) -> None:
         """The other lecture's settings stay, and so does the seed unless the scenario has one."""
         self._give_back()
         settings = STAGES[scenario.page].transplant(scenario.settings, self.settings)
-        own = {key: value for key, value in changed(self.settings).items() if key in OWN_DATA}
+        own = {key: value for key, value in self.settings.changed.items() if key in OWN_DATA}
         self.set_aside = {key: own[key] for key in own if own[key] != getattr(settings, key)}
         self.scenarios[scenario.page] = scenario.id
         if scenario.settings.seed:
             settings = settings.with_seed(scenario.settings.seed)
         self.update(settings=settings, scenario=scenario.id)
         self.go(scenario.page)
-        self.jump_to(step)
+        self.jump_to(scenario.step if step is None else step)
 
     def _give_back(self) -> None:
         self.update(settings=replace(self.settings, **self.set_aside))
         self.set_aside = {}
 
-    def present(self, scenario_id: str, step: int = 0) -> None:
+    def present(self, scenario_id: str, step: int | None = None) -> None:
         self.open(scenarios()[scenario_id], step)
         self.update(lecture=True, pin=None)
 
@@ -98,13 +110,16 @@ class Visit:
         query = st.query_params.to_dict()
         written = {key: value for key, value in query.items() if key != "step"}
         if self.address is None or (written != self.address and query and not self.touched):
-            link, self.dropped = read_link(query, self.settings)
+            link, self.dropped = read_link(query, self.held, page)
             browser = "pt" if (st.context.locale or "").lower().startswith("pt") else "en"
             self.link = replace(link, lang=link.lang or self.link.lang or browser)
             self.pins[page] = link.pin
             self.jump_to(link.step, link.tab)
         self.page, self.touched = page, False
-        if not active_scenario(page, self.link):
+        self.held.update(long_values(self.settings))
+        scenario = scenarios().get(self.link.scenario or "")
+        presenting = self.link.lecture and scenario and scenario.page == page
+        if not presenting and not active_scenario(page, self.link):
             self.link = replace(self.link, scenario=None, lecture=False)
         self.scenarios[page] = self.link.scenario
         self.address = write_link(self.link)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mpbil.continuous._support.limits import MAX_GROUPS, MAX_POINTS
 from mpbil.errors import check_choice, check_whole
+from mpbil.rules import Rule, check_rule
 from mpbil.settings import choice, whole
 
 INITS = ("k-means++", "random")
@@ -16,6 +17,10 @@ def _point_indices(name: str, value: Any) -> tuple[int, ...]:
     if not np.iterable(value):
         check_choice(name, value, INITS)
     return tuple(check_whole(name, index, 0, MAX_POINTS - 1) for index in value)
+
+
+def _own_kernel(name: str, value: object) -> Rule:
+    return check_rule(name, value, "distance", "sigma")
 
 
 @dataclass(frozen=True)
@@ -32,3 +37,5 @@ class SpectralSettings(KMeansSettings):
     extra_eigenvalues: int = whole(0, 0, 100)  # computed past a given k, to show the spectrum
     laplacian: str = choice("normalised", "plain")
     cluster_on: str = choice("eigenvectors", "fiedler")  # the first k, or the picture's two
+    # or a function f(distance, sigma)
+    kernel: Rule | str = choice("gaussian", otherwise=_own_kernel)  # noqa: RUF009

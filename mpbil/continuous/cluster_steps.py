@@ -1,9 +1,12 @@
 """What k-means and spectral clustering yield and return."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
-from mpbil.continuous.graph import Matrix
+from mpbil.continuous._support.cloud import Cloud
+from mpbil.continuous._support.eigen import Matrix
 from mpbil.core import Floats, Ints
 
 
@@ -20,6 +23,7 @@ class Embedding:
     weights: Matrix  # W, a numpy array or a scipy.sparse.csr_array
     degrees: Floats  # the row sums of W
     eigenvalues: Floats  # the smallest, ascending, to some way past k
+    eigenvectors: Floats  # (n, at least k): D^-½ u for each u of the normalised L, lowest first
     k: int
     k_from_gap: bool  # the largest difference; if self-tuning, the last large ratio
     coordinates: Floats  # (n, k): the map that gets clustered; (n, 2) with cluster_on="fiedler"
@@ -30,14 +34,21 @@ class Embedding:
 class KMeansStep:
     """One half-turn of k-means. A restart runs seed, assign, move, assign, ..., assign."""
 
-    phase: Literal["seed", "assign", "move"]
+    cloud: Cloud = field(repr=False, compare=False)
     restart: int  # from 0
     seeds: Ints | None  # (k,): the points that the centres started on, if they did
+    phase: Literal["seed", "assign", "move"]
     labels: Ints  # (n,); all -1 at "seed"
-    changed: int  # how many labels this step changed
     centres_before: Floats  # (k, dims); differs from `centres` only at "move"
     centres: Floats
-    inertia: float  # the sum of squared distances to each point's centre; inf at "seed"
+    changed: int = 0  # how many labels this step changed
+
+    @cached_property
+    def inertia(self) -> float:
+        """The sum of squared distances to each point's centre; inf at "seed"."""
+        if self.phase == "seed":
+            return math.inf
+        return float(self.cloud.errors(self.centres, self.labels).sum())
 
 
 @dataclass(frozen=True)

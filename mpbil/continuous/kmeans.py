@@ -1,15 +1,18 @@
 """k-means: assign each point to its nearest centre, move each centre to its points' mean."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import numpy as np
 
+from mpbil.continuous._support.cloud import Cloud
 from mpbil.continuous._support.limits import MAX_GROUPS
+from mpbil.continuous._support.points import check_distinct, check_points
 from mpbil.continuous.cluster_settings import KMeansSettings
 from mpbil.continuous.cluster_steps import Clustering, ClusterStep, KMeansStep
-from mpbil.continuous.graph import check_points, squared_distances
 from mpbil.core import Floats, Ints, Seed, drain, make_rng
 from mpbil.errors import InputError, check_whole
 from mpbil.settings import override
@@ -39,7 +42,7 @@ def kmeans_steps(
     check_distinct(rows, k)
     settings = override(KMeansSettings(), {"restarts": restarts})
     if isinstance(init, str):
-        return cluster(rows, k, override(settings, {"init": init}), make_rng(rng))
+        return cluster(Cloud(rows), k, override(settings, {"init": init}), make_rng(rng))
     centres = check_points(init, "init")
     if centres.shape != (k, rows.shape[1]):
         raise InputError(
@@ -49,81 +52,81 @@ def kmeans_steps(
             k=k,
             dims=rows.shape[1],
         )
-    return cluster(rows, k, settings, make_rng(rng), centres)
+    return cluster(Cloud(rows), k, settings, make_rng(rng), centres)
 
 
 def cluster(
-    points: Floats,
+    cloud: Cloud,
     k: int,
     settings: KMeansSettings,
     rng: np.random.Generator,
     centres: Floats | None = None,
 ) -> Generator[ClusterStep, None, Clustering]:
+    """Run k-means from each start, and keep the run with the least inertia."""
     drawn = centres is None and isinstance(settings.init, str)
     inertias: list[float] = []
     best = None
     for restart in range(settings.restarts if drawn else 1):
-        if centres is None:
-            seeds = _seeds(points, k, settings.init, rng)
-            last = yield from _lloyd(points, points[seeds], seeds, restart)
-        else:
-            last = yield from _lloyd(points, centres, None, restart)
-        # The margin keeps rounding from choosing between restarts that found the same groups.
-        if best is None or last.inertia < best.inertia * (1 - 1e-9):
-            best = last
-        inertias.append(last.inertia)
+        seeds = choose_seeds(cloud, k, settings.init, rng) if centres is None else None
+        start = cloud.points[seeds] if centres is None else centres
+        end = yield from lloyd(cloud, start, partial(KMeansStep, cloud, restart, seeds))
+        inertias.append(end.inertia)
+        if best is None or cloud.is_less(end.inertia, best.inertia):
+            best = end
     assert best is not None
     return Clustering(
         best.labels, best.centres, best.inertia, len(best.centres), best.restart, np.array(inertias)
     )
 
 
-def _lloyd(
-    points: Floats, centres: Floats, seeds: Ints | None, restart: int
+def lloyd(
+    cloud: Cloud, centres: Floats, step: Callable[..., KMeansStep]
 ) -> Generator[ClusterStep, None, KMeansStep]:
-    labels: Ints = np.full(len(points), -1)
-    everyone = np.arange(len(points))
-    yield KMeansStep("seed", restart, seeds, labels, 0, centres, centres, math.inf)
-    squared = squared_distances(points, centres)
-    for moves in range(_MAX_MOVES + 1):
-        labels, before = squared.argmin(axis=1), labels
-        errors = squared[everyone, labels]
+    """One run of k-means (Lloyd, 1982)."""
+    labels: Ints = np.full(len(cloud), -1)  # line: seed
+    yield step("seed", labels, centres, centres)
+    for moves in count():
+        before = labels
+        labels = cloud.nearest_centres(centres, before)  # line: assign
         changed = int(np.count_nonzero(labels != before))
-        step = KMeansStep("assign", restart, seeds, labels, changed, centres, centres, errors.sum())
-        yield step
-        if changed == 0 or moves == _MAX_MOVES:
+        end = step("assign", labels, centres, centres, changed)
+        yield end
+        if changed == 0 or moves == _MAX_MOVES:  # line: settle
             break
-        centres = _means(points, labels, errors, len(centres))
-        squared = squared_distances(points, centres)
-        inertia = squared[everyone, labels].sum()
-        yield KMeansStep("move", restart, seeds, labels, 0, step.centres, centres, inertia)
-    return step
+        means = cloud.means(labels, len(centres))  # line: move
+        fill_empty(cloud, labels, centres, means)  # line: jump
+        yield step("move", labels, centres, means)
+        centres = means
+    return end  # line: result
 
 
-def _means(points: Floats, labels: Ints, errors: Floats, k: int) -> Floats:
-    """Each group's mean. A centre with no points jumps to the point that is served worst."""
-    sizes = np.bincount(labels, minlength=k)
-    sums = np.column_stack([np.bincount(labels, column, k) for column in points.T])
-    centres: Floats = sums / np.maximum(sizes, 1)[:, None]
-    for empty in np.flatnonzero(sizes == 0):
-        centres[empty] = points[errors.argmax()]
-        errors = np.minimum(errors, squared_distances(centres[[empty]], points)[0])
-    return centres
+def fill_empty(cloud: Cloud, labels: Ints, centres: Floats, means: Floats) -> None:
+    """A centre with no points has no mean. It jumps to the point that is served worst."""
+    empties = np.flatnonzero(np.bincount(labels, minlength=len(centres)) == 0)
+    if len(empties):
+        errors = cloud.errors(centres, labels)
+        for empty in empties:
+            worst = cloud.greatest(errors)
+            means[empty] = cloud.points[worst]
+            errors = np.minimum(errors, cloud.squared_from([worst])[0])
 
 
-def _seeds(points: Floats, k: int, init: str | tuple[int, ...], rng: np.random.Generator) -> Ints:
+def choose_seeds(
+    cloud: Cloud, k: int, init: str | tuple[int, ...], rng: np.random.Generator
+) -> Ints:
+    """The points on which the centres start."""
     if not isinstance(init, str):
         return np.array(init)
     if init == "random":
-        return rng.choice(len(points), k, replace=False)
+        return rng.choice(len(cloud), k, replace=False)
     # Greedy k-means++: draw a few points by squared distance, and keep the one that helps most.
-    seeds = [int(rng.integers(len(points)))]
-    errors = squared_distances(points[seeds], points)[0]
+    seeds = [int(rng.integers(len(cloud)))]
+    errors = cloud.squared_from(seeds)[0]
     for draws in rng.random((k - 1, 2 + int(math.log(k)))):
         cumulative = errors.cumsum()
         tried = cumulative.searchsorted(draws * cumulative[-1])
-        outcomes = np.minimum(errors, squared_distances(points[tried], points))
-        best = outcomes.sum(axis=1).argmin()
+        outcomes = cloud.squared_from(tried)
+        best = cloud.least(np.minimum(outcomes, errors, out=outcomes).sum(axis=1))
         seeds.append(tried[best])
         errors = outcomes[best]
     return np.array(seeds)
@@ -132,21 +135,9 @@ def _seeds(points: Floats, k: int, init: str | tuple[int, ...], rng: np.random.G
 def settle_k[Settings: KMeansSettings](settings: Settings, size: int) -> Settings:
     """Check k and any given seeds against `size` points. Given seeds set k."""
     if not isinstance(settings.init, str):
-        count = check_whole(
+        given = check_whole(
             "len(init)", len(settings.init), settings.k or 1, settings.k or MAX_GROUPS
         )
         check_whole("init", max(settings.init), 0, size - 1)
-        settings = replace(settings, k=count)
+        settings = replace(settings, k=given)
     return settings
-
-
-def check_distinct(points: Floats, k: int) -> None:
-    if len(np.unique(points[:, 0])) < k and (distinct := len(np.unique(points, axis=0))) < k:
-        raise InputError(
-            "too_few_points",
-            "{name} is {k}, but there are only {distinct} distinct points. "
-            "Ask for at most {distinct} groups.",
-            name="k",
-            k=k,
-            distinct=distinct,
-        )

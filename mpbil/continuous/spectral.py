@@ -1,28 +1,25 @@
 """Spectral clustering: map the points by the Laplacian's eigenvectors, then run k-means there."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 import numpy as np
 
-from mpbil.continuous._support.eigen import TIE, fix_basis, smallest_eigenpairs
+from mpbil.continuous._support.cloud import Cloud
+from mpbil.continuous._support.eigen import TIE, Spectrum
+from mpbil.continuous._support.large_graphs import Graph, link
+from mpbil.continuous._support.points import check_distinct, check_points
+from mpbil.continuous._support.units import shows_more, uneven_spreads
 from mpbil.continuous.cluster_settings import SpectralSettings
 from mpbil.continuous.cluster_steps import Clustering, ClusterStep, Embedding
-from mpbil.continuous.graph import (
-    balanced,
-    build_graph,
-    check_points,
-    check_sigma,
-    degrees,
-    laplacian,
-    root_mass,
-)
-from mpbil.continuous.kmeans import check_distinct, cluster, settle_k
+from mpbil.continuous.graph import check_sigma, checked_kernel, degrees, laplacian
+from mpbil.continuous.kmeans import cluster, settle_k
 from mpbil.core import Floats, Seed, drain, make_rng
 from mpbil.settings import override
 
-_OTHER_UNITS = 50
 _GAP_SEARCH = 40  # the eigengap is sought among this many eigenvalues
 _LARGE_RATIO = 5.0  # along a chain of points, successive eigenvalues grow 4 times at most
+_MAP_BLUR = 1e-9  # of the map's size: places this close differ only by the solver's rounding
 
 
 def spectral_clustering(
@@ -55,9 +52,9 @@ def spectral_clustering_steps(
     rows = check_points(points)
     chosen = settle_k(override(SpectralSettings(), {"k": k, **settings}), len(rows))
     check_distinct(rows, chosen.k or 1)
-    width = None if sigma is None else check_sigma(sigma)
-    scale = _axis_scales(rows) if sigma is None else np.ones(rows.shape[1])
-    return map_and_cluster(rows, scale, width, chosen, make_rng(rng))
+    if sigma is None:
+        return _tune_and_cluster(rows, chosen, make_rng(rng))
+    return map_and_cluster(rows, np.ones(rows.shape[1]), check_sigma(sigma), chosen, make_rng(rng))
 
 
 def map_and_cluster(
@@ -67,54 +64,93 @@ def map_and_cluster(
     settings: SpectralSettings,
     rng: np.random.Generator,
 ) -> Generator[ClusterStep, None, Clustering]:
-    embedding = embed(points, scale, sigma, settings)
+    return (yield from cluster_map(embed(points, scale, sigma, settings), settings, rng))
+
+
+def _tune_and_cluster(
+    points: Floats, settings: SpectralSettings, rng: np.random.Generator
+) -> Generator[ClusterStep, None, Clustering]:
+    if (spreads := uneven_spreads(points)) is None:
+        return map_and_cluster(points, np.ones(points.shape[1]), None, settings, rng)
+    # The eigenvalue after the k-th tells how clear the groups are.
+    settings = replace(settings, extra_eigenvalues=max(settings.extra_eigenvalues, 1))
+    as_given = embed(points, np.ones(points.shape[1]), None, settings)
+    evened = embed(points, spreads, None, settings)
+    return cluster_map(evened if shows_more(evened, as_given) else as_given, settings, rng)
+
+
+def cluster_map(
+    embedding: Embedding, settings: SpectralSettings, rng: np.random.Generator
+) -> Generator[ClusterStep, None, Clustering]:
     yield embedding
-    return (yield from cluster(embedding.coordinates, embedding.k, settings, rng))
+    places = embedding.coordinates
+    blur = _MAP_BLUR * float(np.median(np.linalg.norm(places, axis=1)))
+    return (yield from cluster(Cloud(places, blur), embedding.k, settings, rng))
 
 
 def embed(
     points: Floats, scale: Floats, sigma: float | None, settings: SpectralSettings
 ) -> Embedding:
-    """Build the graph of points / scale, and map each point to its row of the eigenvectors."""
-    scaled = (points - points.min(axis=0)) / scale
-    graph = build_graph(scaled, sigma)
-    nodes, node_of, degree = graph.nodes, graph.node_of, degrees(graph.weights)
-    # The two Laplacians differ in what a node weighs: its degree, or its number of points.
+    """Map each point to its row of the lowest eigenvectors (Ng, Jordan and Weiss, 2001)."""
+    kernel = checked_kernel(settings.kernel)
     normalised = settings.laplacian == "normalised"
-    null = root_mass(degree if normalised else np.bincount(node_of))
-    unit = (degree / null**2).max() or 1.0  # the width of the spectrum, roughly
-    matrix = balanced(laplacian(graph.weights, normalised=False), null * np.sqrt(unit))
-
-    wanted = settings.k + settings.extra_eigenvalues if settings.k else _GAP_SEARCH + 1
-    count = min(len(nodes), max(wanted, 3 if settings.cluster_on == "fiedler" else 1))
-    values, vectors = smallest_eigenpairs(matrix, null, count)
-    spectrum = np.maximum(values[:count], 0)
-    gap_rule = eigengap if sigma else _last_large_ratio
-    k = min(settings.k or gap_rule(spectrum), len(nodes))
-
-    spread = scaled[nodes] - scaled[nodes].mean(axis=0)
-    spread = spread[:, np.argsort(-spread.std(axis=0), kind="stable")]
-    guides = null[:, None] * np.column_stack([np.ones(len(nodes)), spread])
-    basis = fix_basis(values, vectors, guides, min(max(k, 3), count))
-    basis /= null[:, None]  # this puts the points of a separate group on one dot
-    picture = _readable(np.pad(basis, ((0, 0), (0, 2)))[:, 1:3], degree)
-    rows = basis[:, :k]
+    places = (points - points.min(axis=0)) / scale  # line: points
+    graph = link(places, sigma, kernel)  # line: weights
+    degree = degrees(graph.weights)  # line: degrees
+    plain = laplacian(graph.weights, normalised=False)  # line: laplacian
+    # L v = λ D v has the normalised L's eigenvalues.
+    mass = degree if normalised else graph.sizes
+    spectrum = Spectrum(plain, mass, _wanted(settings))  # line: spectrum
+    find_gap = eigengap if sigma else _last_large_ratio
+    k = settings.k or find_gap(spectrum.shares)  # line: gap
+    vectors = spectrum.vectors(max(k, 3), places[graph.nodes])
+    rows = vectors[:, :k]  # line: map
     if normalised:
-        rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
+        rows = _unit_length(rows)
+    return _record(points, scale, sigma, settings, graph, spectrum, vectors, rows)
+
+
+def _wanted(settings: SpectralSettings) -> int:
+    """How many eigenvalues to find."""
+    if settings.k is None:
+        return _GAP_SEARCH + 1
+    return max(
+        settings.k + settings.extra_eigenvalues, 3 if settings.cluster_on == "fiedler" else 1
+    )
+
+
+def _unit_length(rows: Floats) -> Floats:
+    units: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
+    return units
+
+
+def _record(
+    points: Floats,
+    scale: Floats,
+    sigma: float | None,
+    settings: SpectralSettings,
+    graph: Graph,
+    spectrum: Spectrum,
+    vectors: Floats,
+    rows: Floats,
+) -> Embedding:
+    degree = degrees(graph.weights)
+    picture = _readable(np.pad(vectors, ((0, 0), (0, 2)))[:, 1:3], degree)
     return Embedding(
         points=points,
         scale=scale,
         sigma=graph.sigma,
         self_tuning=sigma is None,
-        nodes=nodes,
-        node_of=node_of,
+        nodes=graph.nodes,
+        node_of=graph.node_of,
         weights=graph.weights,
         degrees=degree,
-        eigenvalues=spectrum * unit,
-        k=k,
+        eigenvalues=spectrum.values,
+        eigenvectors=vectors[graph.node_of],
+        k=rows.shape[1],
         k_from_gap=settings.k is None,
-        coordinates=(picture if settings.cluster_on == "fiedler" else rows)[node_of],
-        picture=picture[node_of],
+        coordinates=(picture if settings.cluster_on == "fiedler" else rows)[graph.node_of],
+        picture=picture[graph.node_of],
     )
 
 
@@ -139,12 +175,3 @@ def _last_large_ratio(eigenvalues: Floats) -> int:
     """The eigengap of a neighbour graph, whose spectrum keeps rising inside a long, thin group."""
     jumps = np.flatnonzero(eigenvalues[1:] > _LARGE_RATIO * np.maximum(eigenvalues[:-1], TIE))
     return int(jumps[-1]) + 1 if len(jumps) else len(eigenvalues)
-
-
-def _axis_scales(points: Floats) -> Floats:
-    """Ones; but columns whose spreads differ so much that some would not count are evened out."""
-    spreads = points.std(axis=0)
-    varied = spreads > 1e-12 * np.abs(points).max(axis=0)
-    if varied.any() and spreads.max() > _OTHER_UNITS * spreads[varied].min():
-        return np.asarray(np.where(varied, spreads, np.maximum(np.abs(points).max(axis=0), 1)))
-    return np.ones(len(spreads))

@@ -1,8 +1,11 @@
 """The graph, its spectrum and k-means, against hand sums, scipy and scikit-learn."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 from scipy.sparse import csgraph
+from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
@@ -10,6 +13,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import mpbil
 from mpbil.continuous import laplacian, similarity
+from mpbil.continuous._support.distances import nearest
 
 CORNERS = [(-6, -6), (-6, 6), (6, -6), (6, 6)]
 TRIANGLE = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
@@ -117,3 +121,108 @@ def test_refusals_name_the_cause(cluster, points, k, words):
 @pytest.mark.parametrize("points", [[[1, 2]], [[1, 2]] * 5])
 def test_a_single_place_is_one_group(points):
     assert mpbil.spectral_clustering(points, rng=0).labels.tolist() == [0] * len(points)
+
+
+def along_a_line(groups, dims, apart, size=40):
+    truth = np.repeat(np.arange(groups), size)
+    points = np.random.default_rng(1).normal(size=(len(truth), dims))
+    points[:, 0] += apart * truth
+    return points, truth
+
+
+def with_faint_columns(points, truth):
+    return np.hstack([points, np.random.default_rng(1).normal(0, 1e-3, (len(points), 4))]), truth
+
+
+@pytest.mark.parametrize("given", [True, False])
+@pytest.mark.parametrize(
+    ("points", "truth"),
+    [
+        along_a_line(3, 10, 100),
+        along_a_line(3, 30, 1e7),
+        along_a_line(20, 5, 14, 20),
+        with_faint_columns(*make_moons(200, noise=0.05, random_state=1)),
+        with_faint_columns(*make_blobs(200, centers=CORNERS, random_state=1)),
+    ],
+)
+def test_rescaling_spares_data_that_are_easy_as_they_stand(points, truth, given):
+    labels = mpbil.spectral_clustering(points, truth.max() + 1 if given else None, rng=0).labels
+    assert adjusted_rand_score(truth, labels) == 1
+
+
+def test_a_wide_column_of_noise_does_not_hide_the_groups():
+    points, truth = along_a_line(2, 2, 10, 100)
+    labels = mpbil.spectral_clustering(points * [1, 1e4], 2, rng=0).labels
+    assert adjusted_rand_score(truth, labels) == 1
+
+
+@pytest.mark.parametrize("dims", [1, 2, 15])
+@pytest.mark.parametrize(
+    "sizes", [[5] * 4, [3] * 6, [2] * 5, [4] * 20, [3, 4, 5, 9], [60, 60, 4, 4], [25]]
+)
+def test_small_tight_groups_are_counted(sizes, dims):
+    truth = np.repeat(np.arange(len(sizes)), sizes)
+    noise = np.random.default_rng(2).uniform(-0.05, 0.05, (len(truth), dims))
+    if dims == 1:  # random points on a line have gaps of their own
+        noise = np.concatenate([np.linspace(0, 0.1, size) for size in sizes])[:, None]
+    labels = mpbil.spectral_clustering(10 * truth[:, None] + noise, rng=0).labels
+    assert adjusted_rand_score(truth, labels) == 1
+
+
+@pytest.mark.parametrize("init", ["random", "k-means++"])
+def test_rounding_noise_decides_no_tie(init):
+    dots = np.repeat(np.linalg.qr(np.random.default_rng(0).normal(size=(4, 4)))[0], 25, axis=0)
+
+    def course(noise, seed):
+        points = dots * (1 + 2e-16 * np.random.default_rng(noise).normal(size=dots.shape))
+        steps = list(mpbil.kmeans_steps(points, 4, init=init, restarts=2, rng=seed))
+        assert steps[-1].inertia == 0
+        return [step.labels.tolist() for step in steps]
+
+    assert all(course(0, seed) == course(1, seed) == course(2, seed) for seed in range(8))
+
+
+def test_the_map_of_separate_groups_has_no_inertia():
+    points = make_blobs(200, centers=CORNERS, cluster_std=0.5, random_state=1)[0]
+    assert mpbil.spectral_clustering(points, init="random", restarts=1, rng=1).inertia == 0
+    assert (embedding(points).eigenvalues[:4] == 0).all()
+
+
+def test_kmeans_tells_close_points_apart_beside_far_ones():
+    points = np.column_stack([[0, 0.1, 2, 2.1, 1e30], np.full(5, 1e18 / 3)])
+    assert adjusted_rand_score(mpbil.kmeans(points, 3, rng=0).labels, [0, 0, 1, 1, 2]) == 1
+
+
+@pytest.mark.parametrize("apart", [0, 1e5])
+def test_the_fast_sums_on_many_points_are_exact(apart):
+    points = np.random.default_rng(0).normal(size=(6000, 20))
+    points[::2] += apart
+    steps = list(islice(mpbil.kmeans_steps(points, 8, rng=0), 8))
+    for assigned, moved in zip(steps[1::2], steps[2::2], strict=False):
+        assert (assigned.labels == cdist(points, assigned.centres).argmin(axis=1)).all()
+        means = [points[assigned.labels == group].mean(axis=0) for group in range(8)]
+        np.testing.assert_allclose(moved.centres, means, atol=1e-9)
+    distances, _ = nearest(points[:300], points, 13)
+    np.testing.assert_allclose(distances, np.sort(cdist(points[:300], points))[:, :13], rtol=1e-4)
+
+
+def test_a_kernel_of_ones_own_gives_the_weights():
+    weights = embedding([0, 1, 3], sigma=2, kernel=lambda d, sigma: 1 / (1 + d / sigma)).weights
+    np.testing.assert_allclose(weights, [[0, 2 / 3, 0.4], [2 / 3, 0, 0.5], [0.4, 0.5, 0]])
+
+
+@pytest.mark.parametrize(("size", "sigma"), [(100, None), (100, 1.5), (1500, 1.5)])
+def test_the_gaussian_written_out_changes_nothing(size, sigma):
+    points = make_blobs(size, centers=CORNERS, random_state=0)[0]
+    own = embedding(points, sigma=sigma, kernel=lambda d, s: np.exp(-(d**2) / (2 * s**2)))
+    np.testing.assert_allclose(own.picture, embedding(points, sigma=sigma).picture, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "kernel", [lambda d, s: -d, lambda d, s: d * np.nan, lambda d, s: 1.0, lambda d: d, "box"]
+)
+def test_a_bad_kernel_is_named(kernel):
+    with pytest.raises(mpbil.InputError, match="kernel"):
+        mpbil.spectral_clustering([0, 1, 5, 6], sigma=1, kernel=kernel)
+    with pytest.raises(mpbil.InputError, match="kernel"):
+        mpbil.find_minima(sum, [(0, 9)] * 2, preset="paper", improvisations=0, kernel=kernel)

@@ -61,7 +61,7 @@ KNOBS = (
         SpectralSettings,
         "map",
         _preset,
-        without=(*declarations(KMeansSettings), "extra_eigenvalues"),
+        without=(*declarations(KMeansSettings), "extra_eigenvalues", "kernel"),
         stale_after=_NEW_POINTS,
     ),
     *engine_knobs(

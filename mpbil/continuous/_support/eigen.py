@@ -9,20 +9,54 @@ lazy from scipy import linalg, sparse
 lazy from scipy.sparse.csgraph import connected_components, dijkstra
 lazy from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
-from mpbil.continuous.graph import Matrix
-from mpbil.core import Floats
+from mpbil.core import Floats, Ints
+
+type Matrix = Any  # a numpy array or a scipy.sparse.csr_array; scipy is slow to import
 
 TIE = 1e-9  # eigenvalues this close, on a spectrum of width 1, share one eigenspace
+_NOISE = 1e-13  # and one this small is the solver's rounding
 _SHIFT = 1e-6
 _SMALL = 200  # up to this size a dense solver is the faster one
 
 
-def smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Floats, Matrix]:
+class Spectrum:
+    """The lowest solutions of L v = λ M v, for L = D - W and a diagonal M that holds `mass`.
+
+    With the degrees as the mass, λ is an eigenvalue of the normalised L, and v is D^-½ u.
+    """
+
+    def __init__(self, plain: Matrix, mass: Floats | Ints, count: int) -> None:
+        self._null = root_mass(mass)
+        self._count = min(count, len(mass))
+        self.width = float((plain.diagonal() / self._null**2).max()) or 1.0  # roughly
+        matrix = balanced(plain, self._null * np.sqrt(self.width))
+        self._values, self._vectors = _smallest_eigenpairs(matrix, self._null, self._count)
+        self.shares = np.maximum(self._values[: self._count], 0)  # of the width
+        self.values = np.where(self.shares > _NOISE, self.shares * self.width, 0.0)
+
+    def vectors(self, count: int, places: Floats) -> Floats:
+        """The first eigenvectors, as columns. The nodes' `places` settle their signs and ties."""
+        spread = places - places.mean(axis=0)
+        spread = spread[:, np.argsort(-spread.std(axis=0), kind="stable")]
+        guides = self._null[:, None] * np.column_stack([np.ones(len(places)), spread])
+        basis = _fix_basis(self._values, self._vectors, guides, min(count, self._count))
+        return basis / self._null[:, None]
+
+
+def root_mass(mass: Floats | Ints) -> Floats:
+    return np.sqrt(np.where(mass > 0, mass, 1.0))
+
+
+def balanced(matrix: Matrix, roots: Floats) -> Matrix:
+    """`matrix` with each row and each column divided by its entry of `roots`."""
+    return matrix * (1 / roots[:, None]) * (1 / roots)
+
+
+def _smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Floats, Matrix]:
     """At least `count` eigenvalues, ascending, with eigenvectors as columns.
 
     `null` is the eigenvector of 0 on each connected piece. The whole null space is returned.
     """
-
     if isinstance(matrix, np.ndarray):
         last = min(count, len(matrix) - 1)  # one more tells whether the null space is whole
         values, vectors = linalg.eigh(matrix, subset_by_index=(0, last), check_finite=False)
@@ -45,7 +79,6 @@ def smallest_eigenpairs(matrix: Matrix, null: Floats, count: int) -> tuple[Float
 
 
 def _solve_piece(matrix: Matrix, count: int) -> tuple[Floats, Floats]:
-
     size = matrix.shape[0]
     if size <= max(_SMALL, 3 * count):
         return linalg.eigh(matrix.toarray(), subset_by_index=(0, min(count, size) - 1))
@@ -62,7 +95,7 @@ def _solve_piece(matrix: Matrix, count: int) -> tuple[Floats, Floats]:
     return values, vectors
 
 
-def fix_basis(values: Floats, vectors: Matrix, guides: Floats, count: int) -> Floats:
+def _fix_basis(values: Floats, vectors: Matrix, guides: Floats, count: int) -> Floats:
     """The first `count` eigenvectors, with signs and ties settled by a rule.
 
     Each eigenspace gets the basis that Gram-Schmidt makes of the guides' projections on it. With

@@ -1,0 +1,148 @@
+"""The sums of k-means: fast on many points, and with ties that rounding does not decide."""
+
+from functools import cached_property
+
+import numpy as np
+lazy from scipy import sparse
+
+from mpbil.continuous._support.distances import squared_distances
+from mpbil.core import Floats, Ints
+
+_ROUNDING = 4e-15  # of a coordinate, after a few operations
+_SUMMED = 1e-12  # of a distance, or of a sum of them
+_FEW = 100_000  # up to this many differences, it is fastest to take them all
+_BLOCK = 200_000  # scores held at once, which fit in the cache
+
+
+class Cloud:
+    """Points in rows. Distances that differ by less than a point's `blur` tie, and the first wins.
+
+    The blur is the rounding of the point's coordinates, unless the caller knows of a larger one.
+    """
+
+    def __init__(self, points: Floats, blur: float = 0.0) -> None:
+        self.points = np.ascontiguousarray(points)
+        varying = self.points[:, (self.points != self.points[0]).any(axis=0)]
+        self.blur = np.maximum(_ROUNDING * np.linalg.norm(varying, axis=1), blur)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def nearest_centres(self, centres: Floats, guess: Ints) -> Ints:
+        """Each point's nearest centre. A good `guess`, or -1 for none, only saves time."""
+        if self.points.size * len(centres) <= 4 * _FEW:
+            return self._nearest_exactly(slice(None), centres)
+        labels, doubtful = self._nearest_roughly(centres, guess)
+        labels[doubtful] = self._nearest_exactly(doubtful, centres)
+        return labels
+
+    def means(self, labels: Ints, k: int) -> Floats:
+        """Each group's mean; zeros for a group with no points."""
+        sizes = np.maximum(np.bincount(labels, minlength=k), 1)[:, None]
+        means = self._sums(self.points, labels, k) / sizes
+        # The mean of equal numbers must be that number, which can take a second pass.
+        member = np.zeros(k, dtype=np.intp)
+        member[labels] = np.arange(len(labels))
+        off = np.abs(means - self.points[member])
+        if ((off > 0) & (off < 1e-10 * np.abs(means))).any():
+            means += self._sums(self.points - means[labels], labels, k) / sizes
+        return means
+
+    def errors(self, centres: Floats, labels: Ints) -> Floats:
+        """Each point's squared distance to its own centre."""
+        offsets = self.points - centres[labels]
+        return self._sharp(np.einsum("ij,ij->i", offsets, offsets))
+
+    def squared_from(self, chosen: Ints | list[int]) -> Floats:
+        """A row of squared distances to every point, for each chosen point."""
+        if self.points.size <= _FEW:
+            return self._sharp(squared_distances(self.points[chosen], self.points))
+        lifted = self._lifted
+        centred, norms = lifted[:-2, chosen].T, lifted[-1, chosen]
+        squared: Floats = np.column_stack([-2 * centred, norms, np.ones(len(norms))]) @ lifted
+        # The product loses the digits of distances that are tiny beside the cloud.
+        for row, point, norm in zip(squared, chosen, norms, strict=True):
+            close = np.flatnonzero(row < 1e-5 * norm + self._widest_blur**2)
+            exact = squared_distances(self.points[[point]], self.points[close])[0]
+            row[close] = exact * (exact > self.blur[close] ** 2)
+        return squared
+
+    def least(self, squared: Floats) -> int:
+        """The first of these squared distances, or sums of them, that ties with the least."""
+        return int(_first_least(np.sqrt(squared), self._typical_blur))
+
+    def greatest(self, squared: Floats) -> int:
+        return int(_first_least(-np.sqrt(squared), self._typical_blur))
+
+    def is_less(self, inertia: float, other: float) -> bool:
+        """Whether it is less by more than rounding, as it is not for the same groups renumbered."""
+        return bool(self.least(np.array([other * (1 - 1e-9), inertia])))
+
+    def _sharp(self, squared: Floats) -> Floats:
+        return np.where(squared > self.blur**2, squared, 0.0)
+
+    def _sums(self, rows: Floats, labels: Ints, k: int) -> Floats:
+        if rows.size <= _FEW:
+            return np.column_stack([np.bincount(labels, column, k) for column in rows.T])
+        entries = np.ones(len(labels)), labels, np.arange(len(labels) + 1)
+        return np.asarray(sparse.csc_array(entries, shape=(k, len(labels))) @ rows)
+
+    def _nearest_exactly(self, rows: Ints | slice, centres: Floats) -> Ints:
+        distances = np.sqrt(squared_distances(self.points[rows], centres))
+        return _first_least(distances, self.blur[rows, None])
+
+    @np.errstate(over="ignore", invalid="ignore")  # a centre that overflows leaves all in doubt
+    def _nearest_roughly(self, centres: Floats, guess: Ints) -> tuple[Ints, Ints]:
+        """Labels from products in single precision, and the points for which they may be wrong."""
+        columns, lengths, unit = self._single
+        centred = (centres - self._middle) / unit
+        norms = (centred**2).sum(axis=1)
+        # Each score is a squared distance, less a constant of the point's, and less its rounding.
+        rounding = (len(columns) + 4) * 2.0**-23
+        rows = np.column_stack([-2 * centred, norms * (1 - 2 * rounding)]).astype(np.float32)
+        labels, leads = guess.copy(), np.empty(len(self), np.float32)
+        width = max(_BLOCK // len(centres), 64)
+        for first in range(0, len(self), width):
+            block = slice(first, first + width)
+            scores = rows @ columns[:, block]
+            if labels[first] < 0:
+                labels[block] = scores.argmin(axis=0)
+            places = labels[block] * scores.shape[1] + np.arange(scores.shape[1])
+            own = scores.ravel()[places]
+            scores.ravel()[places] = np.inf
+            leads[block] = scores.min(axis=0) - own
+        blurred = 4 * (1 + np.sqrt(norms.max())) * self._widest_blur / unit + 1e-30
+        margins = 2 * rounding * (lengths + 2 * norms[labels]) + blurred
+        return labels, np.flatnonzero(~(leads > margins))
+
+    @cached_property
+    def _typical_blur(self) -> float:
+        return float(np.median(self.blur))
+
+    @cached_property
+    def _widest_blur(self) -> float:
+        return float(self.blur.max())
+
+    @cached_property
+    def _middle(self) -> Floats:
+        middle: Floats = np.median(self.points[:: 1 + len(self) // 1000], axis=0)
+        return middle
+
+    @cached_property
+    def _lifted(self) -> Floats:
+        """A column (x, 1, ‖x‖²) for each centred point, so that distances are products."""
+        centred = (self.points - self._middle).T
+        return np.ascontiguousarray(np.vstack([centred, np.ones(len(self)), (centred**2).sum(0)]))
+
+    @cached_property
+    def _single(self) -> tuple[Floats, Floats, float]:
+        """The columns (x, 1) in single precision, each ‖x‖², and the unit of both."""
+        unit = float(np.sqrt(self._lifted[-1].max())) or 1.0
+        columns = np.vstack([self._lifted[:-2] / unit, self._lifted[-2]]).astype(np.float32)
+        return columns, self._lifted[-1] / unit**2, unit
+
+
+def _first_least(values: Floats, blur: float | Floats) -> Ints:
+    least = values.min(axis=-1, keepdims=True)
+    first: Ints = (values <= least + _SUMMED * np.abs(least) + blur).argmax(axis=-1)
+    return first

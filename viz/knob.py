@@ -1,8 +1,9 @@
 """A knob: one key of a link and one widget. An algorithm's come from its declared settings."""
 
 import re
+import uuid
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mpbil.errors import InputError
@@ -99,3 +100,23 @@ def _from_preset(
         return min(chosen[name] or 0, allowed.high)  # A knob shows "it decides" as 0.
 
     return usual
+
+
+@dataclass(frozen=True, eq=False)
+class Python:
+    """A notebook's own function, which stands in a text knob in place of a typed formula."""
+
+    func: Callable[..., Any] = field(repr=False)
+    # Runs are cached by `repr`, and a function may have changed since it was last played.
+    serial: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @property
+    def name(self) -> str:
+        name = getattr(self.func, "__name__", "")
+        return name if name.isidentifier() else "f"
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.func(*args, **kwargs)
+
+    def __str__(self) -> str:
+        return self.name

@@ -3,6 +3,8 @@
 from collections.abc import Generator
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from mpbil.binary._support.objective import Fitness, Objective
 from mpbil.binary.adaptive.search import search
 from mpbil.binary.adaptive.settings import BitSearchSettings, bit_search_settings
@@ -10,7 +12,10 @@ from mpbil.binary.evolution import evolve
 from mpbil.binary.settings import THESIS_PRESETS, MultiPbilSettings, thesis_settings
 from mpbil.binary.steps import MultiPbilStep
 from mpbil.core import Result, Seed, drain, make_rng
-from mpbil.errors import check_choice
+from mpbil.errors import InputError, check_choice
+from mpbil.progress import Callback
+from mpbil.rules import Rule
+from mpbil.user_function import Workers
 
 MULTI_PBIL_PRESETS = ("adaptive", *THESIS_PRESETS)
 
@@ -21,6 +26,8 @@ def multi_pbil_settings(
     """The settings that `multi_pbil` uses for this preset and these keywords."""
     check_choice("preset", preset, MULTI_PBIL_PRESETS)
     if preset == "adaptive":
+        if "elimination" in overrides:
+            raise _needs_taught_preset("elimination")
         return bit_search_settings(n_bits, **overrides)
     return thesis_settings(n_bits, preset, **overrides)
 
@@ -30,15 +37,23 @@ def multi_pbil(
     n_bits: int,
     *,
     preset: str = "adaptive",
+    update: Rule | None = None,
     optimum: float | None = None,
+    args: tuple[Any, ...] = (),
+    x0: ArrayLike | None = None,
     maxfev: int | None = None,
     rng: Seed = None,
+    callback: Callback | None = None,
+    workers: Workers = 1,
+    disp: bool = False,
     **overrides: Any,
 ) -> Result:
     """Find the strings that maximise `fitness`, a function from bool (strings, n_bits) to values.
 
     `optimum` is the best value, if known. `preset` is "adaptive" (ours), "as_printed" (the thesis's
     Table 4) or "repaired" (its loop, with rates that work). Other keywords override its settings.
+    The last two take rules of your own: `update(p, winner, alpha)` and `elimination(p, found)`.
+    `x0` holds strings to start from; `args`, `callback`, `workers` and `disp` are as in scipy.
 
     >>> from mpbil.binary import simulate_targets
     >>> targets = simulate_targets(5, 32, 8, rng=0)
@@ -47,7 +62,19 @@ def multi_pbil(
     """
     return drain(
         multi_pbil_steps(
-            fitness, n_bits, preset=preset, optimum=optimum, maxfev=maxfev, rng=rng, **overrides
+            fitness,
+            n_bits,
+            preset=preset,
+            update=update,
+            optimum=optimum,
+            args=args,
+            x0=x0,
+            maxfev=maxfev,
+            rng=rng,
+            callback=callback,
+            workers=workers,
+            disp=disp,
+            **overrides,
         )
     )
 
@@ -57,16 +84,35 @@ def multi_pbil_steps(
     n_bits: int,
     *,
     preset: str = "adaptive",
+    update: Rule | None = None,
     optimum: float | None = None,
+    args: tuple[Any, ...] = (),
+    x0: ArrayLike | None = None,
     maxfev: int | None = None,
     rng: Seed = None,
+    callback: Callback | None = None,
+    workers: Workers = 1,
+    disp: bool = False,
     **overrides: Any,
 ) -> Generator[MultiPbilStep, None, Result]:
     """`multi_pbil`, one creation or generation at a time."""
     settings = multi_pbil_settings(n_bits, preset, **overrides)
     if isinstance(settings, BitSearchSettings):
-        objective = Objective(fitness, n_bits, optimum, maxfev, planned=0)  # it stops by itself
-        return search(objective, settings, make_rng(rng))
+        if update is not None:
+            raise _needs_taught_preset("update")
+        objective = Objective(fitness, n_bits, optimum, maxfev, 0, args, workers)  # no fixed plan
+        return objective.followed(search(objective, settings, make_rng(rng)), callback, disp)
     models = min(settings.population, settings.max_models)
     planned = settings.population + models * settings.samples * settings.generations
-    return evolve(Objective(fitness, n_bits, optimum, maxfev, planned), settings, make_rng(rng))
+    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers)
+    steps = evolve(objective, settings, make_rng(rng), update, x0)
+    return objective.followed(steps, callback, disp)
+
+
+def _needs_taught_preset(name: str) -> InputError:
+    return InputError(
+        "needs_taught_preset",
+        "{name} changes a rule of the thesis's loop, which the preset adaptive does not run. "
+        "Choose the preset repaired or as_printed.",
+        name=name,
+    )

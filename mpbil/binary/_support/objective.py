@@ -155,6 +155,8 @@ class Objective:
         order = np.argsort(-values, kind="stable")
         stop = verdict or ("too_many_optima" if self.is_full else stop)
         message = STOPS[stop]
+        if not finished and stop in FINISHED:
+            message += " The search had not ended by its own rule: allow more generations."
         if self._beaten:
             message += " Some strings scored above the given optimum, so it was ignored."
         elif not verdict and not records:

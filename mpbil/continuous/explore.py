@@ -1,73 +1,100 @@
-"""The exploratory move of Hooke-Jeeves, for many points at once."""
+"""The two moves of Hooke-Jeeves. All the searches make them together, to share calls of func."""
 
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from mpbil.continuous._support.problem import Problem
-from mpbil.core import Bits, Floats, Ints
-
-_SIDES = np.array([[1.0], [-1.0]])
+from mpbil.continuous._support.searches import Search, Trial
+from mpbil.continuous.steps import HookeJeevesStep
+from mpbil.core import Floats, Ints
 
 
 @dataclass(frozen=True)
 class Exploration:
+    """Each array has a row for each search."""
+
     points: Floats  # where it ended
     values: Floats
-    probes: Floats  # (count, axes, 2, dims)
-    probe_values: Floats  # (count, axes, 2); NaN if not tried
-    centre_values: Floats  # (count, axes): the value that each pair of probes had to beat
-    kept: Ints  # (count, axes): the side kept, or -1
-
-    @property
-    def offsets(self) -> Ints:
-        """How far it went along each arm: 1, -1 or 0."""
-        return np.where(self.kept < 0, 0, 1 - 2 * self.kept)
-
-    @property
-    def walled(self) -> Bits:
-        """Whether some probe found no finite value."""
-        return np.asarray(np.isinf(self.probe_values).any(axis=(1, 2)))
-
-    @property
-    @np.errstate(invalid="ignore", over="ignore")
-    def climbs(self) -> Floats:
-        """How much worse each probe was than the point that it left."""
-        return self.probe_values - self.centre_values[:, :, None]
-
-    @property
-    @np.errstate(over="ignore")
-    def relief(self) -> Floats:
-        """How much f varies within one step. It bounds what a finer search could still gain."""
-        sizes = np.abs(self.climbs)
-        total: Floats = np.where(sizes < np.inf, sizes, 0).max(axis=2).sum(axis=1)
-        return total
+    probes: Floats  # (searches, axes, 2, dims)
+    probe_values: Floats  # (searches, axes, 2); NaN if not tried
+    kept: Ints  # (searches, axes): the side kept, or -1
 
 
-def explore(
-    problem: Problem, points: Floats, values: Floats, arms: Floats, *, both_sides: bool = False
-) -> Exploration:
-    """Along each arm in turn, probe forward and backward, and go on from the best point.
+def explore(problem: Problem, points: Floats, values: Floats, steps: Floats) -> Exploration:
+    """Along each axis in turn, step forward, or else backward, if that is better."""
+    points, values, (count, dims) = points.copy(), values.copy(), points.shape
+    probes = np.empty((count, dims, 2, dims))
+    tried, kept = np.full((count, dims, 2), np.nan), np.full((count, dims), -1)
+    # Moving along one axis leaves the other coordinates alone, so all the tips are known already.
+    tips = problem.clip(np.array([points + steps, points - steps]))
+    worth_trying = tips != points  # not so at a bound
+    for axis in range(dims):
+        probes[:, axis] = points[:, None]
+        probes[:, axis, :, axis] = tips[:, :, axis].T
+        for side in (0, 1):
+            if len(rows := worth_trying[side, :, axis].nonzero()[0]):
+                found = tried[rows, axis, side] = problem.evaluate(probes[rows, axis, side])
+                if len(better := rows[found < values[rows]]):
+                    points[better, axis] = tips[side, better, axis]
+                    values[better] = tried[better, axis, side]
+                    kept[better, axis], worth_trying[1, better, axis] = side, False
+    return Exploration(points, values, probes, tried, kept)
 
-    Unless `both_sides`, the backward probe is made only where the forward one was no better.
-    """
-    count, axes, dims = arms.shape
-    everyone = np.arange(count)
-    probes = arms[:, :, None] * _SIDES
-    probe_values = np.full((count, axes, 2), np.nan)
-    centre_values, kept = np.empty((count, axes)), np.empty((count, axes), dtype=np.intp)
-    for axis in range(axes):
-        pair = probes[:, axis] = problem.clip(points[:, None] + probes[:, axis])
-        tried = probe_values[:, axis]
-        if both_sides:
-            tried[:] = problem.evaluate(pair.reshape(-1, dims)).reshape(count, 2)
-        else:
-            new = (pair != points[:, None]).any(axis=2)  # a bound can clip a probe to nothing
-            tried[new[:, 0], 0] = problem.evaluate(pair[new[:, 0], 0])
-            back = new[:, 1] & ~(tried[:, 0] < values)
-            tried[back, 1] = problem.evaluate(pair[back, 1])
-        best = np.fmin(values, np.fmin(tried[:, 0], tried[:, 1]))
-        better, side = best < values, (tried[:, 0] != best).astype(np.intp)
-        centre_values[:, axis], kept[:, axis] = values, np.where(better, side, -1)
-        points, values = np.where(better[:, None], pair[everyone, side], points), best
-    return Exploration(points, values, probes, probe_values, centre_values, kept)
+
+class Iteration:
+    """The searches that are still going, as arrays with a row for each."""
+
+    def __init__(self, problem: Problem, searches: list[Search]) -> None:
+        self._problem, self._searches, self._spent = problem, searches, problem.nfev
+        self.cut_short = False  # whether the budget left some probe unevaluated
+        self._bases, self._values, self.steps = self._gathered()
+        self._number = max([search.iterations for search in searches])
+        for search in searches:
+            search.iterations = self._number + 1
+
+    def leap(self, pattern_moves: bool) -> tuple[Floats, Floats]:
+        """The points that repeat each search's last move, and their values."""
+        moves = self._bases - np.array([search.previous for search in self._searches])
+        self._origins = self._problem.clip(self._bases + moves * pattern_moves)
+        self._leaped = (self._origins != self._bases).any(axis=1)
+        self._origin_values = self._values.copy()
+        self._origin_values[self._leaped] = self._problem.evaluate(self._origins[self._leaped])
+        return self._origins, self._origin_values
+
+    def trials(self, found: Exploration) -> list[Trial]:
+        asked = self._leaped.sum() + np.count_nonzero(~np.isnan(found.probe_values))
+        self.cut_short = bool(self._problem.nfev - self._spent < asked)
+        # Probes that undo a leap land on the base but for rounding, which is no progress.
+        went = (np.abs(found.points - self._bases) > self.steps * 1e-6).any(axis=1)
+        better = (found.values < self._values) & (went | ~self._leaped)
+        columns = found.values.tolist(), better.tolist(), self._leaped.tolist()
+        return [*map(Trial, found.points, *columns, found.probe_values, repeat(self._problem.nfev))]
+
+    def record(self, found: Exploration) -> HookeJeevesStep:
+        bases, values, steps = self._gathered()
+        return HookeJeevesStep(
+            iteration=self._number,
+            ids=np.array([search.number for search in self._searches]),
+            base_before=self._bases,
+            value_before=self._values,
+            leaped=self._leaped,
+            origin=self._origins,
+            origin_value=self._origin_values,
+            probes=found.probes,
+            probe_values=found.probe_values,
+            kept=found.kept,
+            base=bases,
+            value=values,
+            step_before=self.steps,
+            step=steps,
+            actions=np.fromiter((search.action for search in self._searches), np.intp),
+            nfev=self._problem.nfev,
+        )
+
+    def _gathered(self) -> tuple[Floats, Floats, Floats]:
+        bases = np.array([search.base for search in self._searches])
+        values = np.array([search.value for search in self._searches])
+        shares = np.array([search.step for search in self._searches])
+        return bases, values, shares[:, None] * self._problem.width

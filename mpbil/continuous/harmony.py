@@ -1,45 +1,55 @@
 """Harmony Search: each coordinate of a new point is remembered, nudged or drawn afresh."""
 
-from bisect import insort
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
+from mpbil.continuous._support.harmony_memory import Dice, Memory, roll_dice
 from mpbil.continuous._support.limits import check_size
 from mpbil.continuous._support.problem import Func, Problem
 from mpbil.continuous.results import HarmonyResult, summary
 from mpbil.continuous.settings import HarmonySettings
-from mpbil.continuous.steps import Choices, HarmonyLog, HarmonyStart, Improvisation, Origin, Step
-from mpbil.core import Floats, Ints, Seed, drain, make_rng
+from mpbil.continuous.steps import HarmonyStart, Improvisation, Step
+from mpbil.core import Floats, Seed, drain, make_rng
+from mpbil.errors import check_whole
+from mpbil.progress import Callback, follow
 from mpbil.settings import override
 
-_BLOCK = 1024  # improvisations whose random choices are drawn at once
 
-
-@dataclass(frozen=True)
-class Round:
-    """What the adaptive pipeline adds to a plain search."""
-
-    number: int = 0
-    batch: int | None = None  # None: one improvisation at a time
-    archive: Floats | None = None  # known minima, whose coordinates some improvisations mix
-    archive_share: float = 0
-
-
-_ONLY_ROUND = Round()
+def gather(
+    problem: Problem, memory: Memory, settings: HarmonySettings, rng: np.random.Generator
+) -> Generator[Step]:
+    points, rolls = _draw(problem, settings, rng)
+    memory.fill(points, problem.evaluate(points))  # line: fill
+    yield HarmonyStart(*memory.first, problem.nfev)
+    for dice in rolls:  # line: repeat
+        point = memory.recall(dice)  # line: remember
+        point = problem.clip(point + dice.nudges)  # line: nudge
+        np.putmask(point, dice.forgets, dice.fresh)  # line: draw
+        value = problem.evaluate_one(point)  # line: evaluate
+        slot, worst = memory.worst()
+        if value < worst:  # line: compare
+            memory.replace_worst(point, value)  # line: replace
+        yield Improvisation(dice, point, value, slot, worst, problem.nfev, memory)
 
 
 def harmony_search(
     func: Func,
     bounds: object,
     *,
+    args: tuple[object, ...] = (),
+    x0: object = None,
+    maximise: bool = False,
     vectorized: bool = False,
     maxfev: int | None = None,
     rng: Seed = None,
+    callback: Callback | None = None,
+    disp: bool = False,
     **settings: object,
 ) -> HarmonyResult:
-    """Gather a memory of low points of `func`. The keywords are those of `HarmonySettings`.
+    """Gather a memory of low points of `func`. Other keywords are those of `HarmonySettings`.
+
+    `x0`, one point or rows of points, joins the first memory.
 
     >>> result = harmony_search(lambda x: x[0] ** 2, [(-1, 1)], memory_size=20, rng=0)
     >>> result.memory.shape, result.nfev, result.fun < 1e-6
@@ -47,7 +57,17 @@ def harmony_search(
     """
     return drain(
         harmony_search_steps(
-            func, bounds, vectorized=vectorized, maxfev=maxfev, rng=rng, **settings
+            func,
+            bounds,
+            args=args,
+            x0=x0,
+            maximise=maximise,
+            vectorized=vectorized,
+            maxfev=maxfev,
+            rng=rng,
+            callback=callback,
+            disp=disp,
+            **settings,
         )
     )
 
@@ -56,113 +76,58 @@ def harmony_search_steps(
     func: Func,
     bounds: object,
     *,
+    args: tuple[object, ...] = (),
+    x0: object = None,
+    maximise: bool = False,
     vectorized: bool = False,
     maxfev: int | None = None,
     rng: Seed = None,
+    callback: Callback | None = None,
+    disp: bool = False,
     **settings: object,
 ) -> Generator[Step, None, HarmonyResult]:
     """`harmony_search`, as a `HarmonyStart` and then one `Improvisation` at a time."""
-    problem = Problem(func, bounds, vectorized, maxfev)
+    problem = Problem(func, bounds, vectorized, maxfev, args=args, maximise=maximise, x0=x0)
     chosen = override(HarmonySettings(), settings)
     check_swarm(problem, chosen)
-    generator = make_rng(rng)
+    planned = chosen.memory_size + chosen.improvisations
+    generator, memory = make_rng(rng), Memory()
 
     def run() -> Generator[Step, None, HarmonyResult]:
-        memory, values = yield from improvise(problem, chosen, generator)
-        made = max(0, problem.nfev - chosen.memory_size)
-        complete = problem.nfev == chosen.memory_size + chosen.improvisations
-        found = int(problem.found_finite)
-        best = problem.best_point[None][:found], problem.best_values[:found]
-        facts = summary(problem, "improvisations" if complete else "maxfev", made, *best)
-        return HarmonyResult(**facts, memory=memory, values=values)
+        yield from gather(problem, memory, chosen, generator)
+        return so_far()
 
-    return run()
+    def so_far() -> HarmonyResult:
+        stop = "improvisations" if problem.nfev == planned else "maxfev"
+        made, found = max(0, problem.nfev - chosen.memory_size), int(problem.found_finite)
+        best = problem.best_point[None][:found], problem.best_values[:found]
+        facts = summary(problem, stop, made, *best)
+        points, values = memory.after(made)
+        return HarmonyResult(**facts, memory=points, values=problem.sign * values)
+
+    return follow(run(), so_far, callback=callback, disp=disp, maxfev=min(planned, problem.maxfev))
 
 
 def check_swarm(problem: Problem, settings: HarmonySettings) -> None:
     points = settings.memory_size + settings.improvisations
     check_size("memory_size + improvisations", points, problem.dims)
-
-
-def improvise(
-    problem: Problem,
-    settings: HarmonySettings,
-    rng: np.random.Generator,
-    plan: Round = _ONLY_ROUND,
-) -> Generator[Step, None, tuple[Floats, Floats]]:
-    """Run the search, and return the memory and its values."""
-    # With a stream of its own, a longer search leaves the draws of later stages as they were.
-    rng = np.random.default_rng(rng.integers(2**63))
-    size, axes = settings.memory_size, np.arange(problem.dims)
-    log, choices = _draw(problem, settings, plan, rng)
-    log.values[:size] = problem.evaluate(log.points[:size])
-    yield HarmonyStart(plan.number, log.points[:size], log.values[:size], problem.nfev)
-
-    holder = np.arange(size)  # the row of the log that each slot of the memory holds
-    ranking = sorted(zip(log.values[:size].tolist(), range(size), strict=True))  # worst last
-    given = choices.origins >= Origin.RANDOM
-    offset = problem.nfev - size  # evaluations minus rows
-    first, last = size, min(len(log.points), problem.maxfev - offset)
-    while first < last:
-        length = plan.batch or _independent(choices.donors[first:last], ranking)
-        rows = slice(first, min(first + length, last))
-        sources = holder.take(choices.donors[rows], mode="clip")
-        recalled = log.points[sources, axes] + choices.nudges[rows]
-        log.points[rows] = problem.clip(np.where(given[rows], log.points[rows], recalled))
-        log.values[rows] = values = problem.evaluate(log.points[rows])
-        for row, value in enumerate(values.tolist(), first):
-            worst, slot = ranking[-1]
-            choices.to_beat[row] = worst
-            if value < worst:
-                ranking.pop()
-                insort(ranking, (value, slot))
-                holder[slot], log.slots[row] = row, slot
-            if not plan.batch:
-                yield Improvisation(log, choices, slice(row, row + 1), offset + row + 1)
-        if plan.batch:
-            yield Improvisation(log, choices, rows, problem.nfev)
-        first = rows.stop
-    return log.points[holder], log.values[holder]
-
-
-def _independent(donors: Ints, ranking: list[tuple[float, int]]) -> int:
-    """How many of the next improvisations use no member that an earlier one of them could replace.
-
-    These can be built and evaluated together, with the same outcome as one by one.
-    """
-    at_risk: set[int] = set()
-    for needed, (_, slot) in zip(donors, reversed(ranking), strict=False):
-        if not at_risk.isdisjoint(needed.tolist()):
-            break
-        at_risk.add(slot)
-    return len(at_risk)
+    check_whole("len(x0)", len(problem.starts), 0, settings.memory_size)
 
 
 def _draw(
-    problem: Problem, settings: HarmonySettings, plan: Round, rng: np.random.Generator
-) -> tuple[HarmonyLog, Choices]:
-    """Make every random choice, since none depends on the memory. Points are random for now."""
-    size, total = settings.memory_size, settings.memory_size + settings.improvisations
-    shape = total, problem.dims
-    points, nudges = np.zeros(shape), np.zeros(shape)
-    origins, donors = np.full(shape, Origin.RANDOM, np.int8), np.full(shape, -1, np.int32)
-    points[:size] = problem.from_unit(rng.random((size, problem.dims)))
-    for first in range(size, total, _BLOCK):
-        rows = np.arange(first, min(first + _BLOCK, total))
-        # Improvisations are the leading axis, so a short run draws the start of a long one.
-        recall, adjust, pick, amount = rng.random((len(rows), 4, problem.dims)).swapaxes(0, 1)
-        remembered = recall < settings.memory_rate
-        adjusted = remembered & (adjust < settings.adjust_rate)
-        origins[rows] = np.where(remembered, adjusted, Origin.RANDOM)
-        donors[rows] = np.where(remembered, pick * size, -1)
-        nudges[rows] = np.where(adjusted, (2 * amount - 1) * settings.bandwidth * problem.width, 0)
-        points[rows] = problem.from_unit(amount)
-        if plan.archive is not None and len(plan.archive) > 1:
-            mixed = rng.random(len(rows)) < plan.archive_share
-            rows = rows[mixed]
-            origins[rows], nudges[rows] = Origin.ARCHIVE, 0
-            donors[rows] = pick[mixed] * len(plan.archive)
-            points[rows] = np.take_along_axis(plan.archive, donors[rows], axis=0)
-    slots = np.concatenate([np.arange(size), np.full(total - size, -1)])
-    log = HarmonyLog(size, points, np.zeros(total), slots)
-    return log, Choices(origins, donors, nudges, np.zeros(total))
+    problem: Problem, settings: HarmonySettings, rng: np.random.Generator
+) -> tuple[Floats, Iterator[Dice]]:
+    """The first memory, and the dice of as many improvisations as the budget allows."""
+    # With a stream of its own, a longer search leaves the draws of later stages as they were.
+    rng = np.random.default_rng(rng.integers(2**63))
+    points = problem.from_unit(rng.random((settings.memory_size, problem.dims)))
+    points[: len(problem.starts)] = problem.starts
+    return points, roll_dice(
+        problem,
+        rng,
+        count=min(settings.improvisations, problem.maxfev - problem.nfev - len(points)),
+        members=len(points),
+        memory_rate=settings.memory_rate,
+        adjust_rate=settings.adjust_rate,
+        bandwidth=settings.bandwidth,
+    )

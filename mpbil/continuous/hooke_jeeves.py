@@ -1,21 +1,56 @@
 """Hooke-Jeeves pattern search, from many starts at once: probe, keep, leap, shrink."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Archive, Ends
+from mpbil.continuous._support.ends import Ends, falls_without_end, finest_step, may_be_pole
 from mpbil.continuous._support.limits import check_size
-from mpbil.continuous._support.problem import Func, Problem, as_floats
-from mpbil.continuous.explore import explore
+from mpbil.continuous._support.problem import Func, Problem
+from mpbil.continuous._support.searches import Search, still_going
+from mpbil.continuous.explore import Iteration, explore
 from mpbil.continuous.results import HookeJeevesResult, summary
 from mpbil.continuous.settings import HookeJeevesSettings
-from mpbil.continuous.steps import Action, HookeJeevesStep, Step
+from mpbil.continuous.steps import HookeJeevesStep, Step
 from mpbil.core import Floats, drain
-from mpbil.errors import InputError
+from mpbil.progress import Callback, follow
 from mpbil.settings import override
+from mpbil.user_function import Workers
 
-MAX_ITERATIONS = 20_000
+
+def descend(
+    problem: Problem, searches: list[Search], settings: HookeJeevesSettings
+) -> Generator[HookeJeevesStep]:
+    while going := still_going(problem, searches):  # line: repeat
+        now = Iteration(problem, going)
+        origins, values = now.leap(settings.pattern_moves)  # line: leap
+        found = explore(problem, origins, values, now.steps)  # line: explore
+        for search, trial in zip(going, now.trials(found), strict=True):
+            if trial.is_better:  # line: compare
+                search.move_to(trial)  # line: move
+            elif trial.leaped or now.cut_short:
+                search.stay_at_base()  # line: retreat
+            elif search.step > settings.tolerance:
+                search.halve_step(trial)  # line: shrink
+            else:
+                search.finish(trial)  # line: stop
+        yield now.record(found)
+
+
+def polish(
+    problem: Problem, searches: list[Search], settings: HookeJeevesSettings
+) -> Generator[HookeJeevesStep, None, Ends]:
+    """Descend, and say what the searches reached. Only a likely pole costs further evaluations."""
+    yield from descend(problem, searches, settings)
+    pole = may_be_pole(problem, searches)
+    if pole and (finest := finest_step(problem)) < settings.tolerance:
+        for search in searches:
+            search.resume()
+        yield from descend(problem, searches, replace(settings, tolerance=finest))
+    if pole and falls_without_end(problem, searches):
+        return Ends.none(problem, "unbounded")
+    return Ends.of(problem, searches, settings.tolerance)
 
 
 def hooke_jeeves(
@@ -23,17 +58,34 @@ def hooke_jeeves(
     x0: object,
     bounds: object,
     *,
+    args: tuple[object, ...] = (),
+    maximise: bool = False,
     vectorized: bool = False,
     maxfev: int | None = None,
+    workers: Workers = 1,
+    callback: Callback | None = None,
+    disp: bool = False,
     **settings: object,
 ) -> HookeJeevesResult:
-    """Descend from `x0`, one point or rows of points. Keywords: see `HookeJeevesSettings`.
+    """Descend from `x0`, one point or rows of points. Other keywords: `HookeJeevesSettings`.
 
     >>> hooke_jeeves(lambda x: x[0] ** 2 - 3, [4], [(0, 4)]).x.tolist()
     [0.0]
     """
     return drain(
-        hooke_jeeves_steps(func, x0, bounds, vectorized=vectorized, maxfev=maxfev, **settings)
+        hooke_jeeves_steps(
+            func,
+            x0,
+            bounds,
+            args=args,
+            maximise=maximise,
+            vectorized=vectorized,
+            maxfev=maxfev,
+            workers=workers,
+            callback=callback,
+            disp=disp,
+            **settings,
+        )
     )
 
 
@@ -42,101 +94,43 @@ def hooke_jeeves_steps(
     x0: object,
     bounds: object,
     *,
+    args: tuple[object, ...] = (),
+    maximise: bool = False,
     vectorized: bool = False,
     maxfev: int | None = None,
+    workers: Workers = 1,
+    callback: Callback | None = None,
+    disp: bool = False,
     **settings: object,
 ) -> Generator[Step, None, HookeJeevesResult]:
     """`hooke_jeeves`, as one `HookeJeevesStep` for each iteration."""
-    problem = Problem(func, bounds, vectorized, maxfev)
+    x0 = () if x0 is None else x0  # refused as a start of the wrong shape
+    problem = Problem(
+        func, bounds, vectorized, maxfev, args=args, workers=workers, maximise=maximise, x0=x0
+    )
     chosen = override(HookeJeevesSettings(), settings)
-    starts = _check_starts(problem, x0)
+    check_size("x0", len(problem.starts), problem.dims, each=2 * problem.dims**2)  # their probes
+    searches: list[Search] = []
 
     def run() -> Generator[Step, None, HookeJeevesResult]:
-        ends = yield from descend(problem, starts, problem.evaluate(starts), chosen)
-        archive = Archive(problem)
-        archive.add(ends.points, ends.values, ends.doubts, same_within(chosen))
-        facts = summary(problem, ends.stop, ends.iterations, *archive.best())
-        return HookeJeevesResult(**facts, ends=ends.points, end_values=ends.values)
+        searches.extend(set_out(problem.starts, problem.evaluate(problem.starts), chosen))
+        return result((yield from polish(problem, searches, chosen)))
 
-    return run()
+    def so_far() -> HookeJeevesResult:
+        return result(Ends.of(problem, searches, chosen.tolerance))
 
+    def result(ends: Ends) -> HookeJeevesResult:
+        iterations = max(search.iterations for search in searches)
+        facts = summary(problem, ends.stop, iterations, ends.best.points, ends.best.values)
+        reached = np.array([search.base for search in searches])
+        values = problem.sign * np.array([search.value for search in searches])
+        return ends.evidenced(HookeJeevesResult(**facts, ends=reached, end_values=values))
 
-def same_within(settings: HookeJeevesSettings) -> float:
-    """Ends closer than this, in the unit box, are one minimum."""
-    return min(100 * settings.tolerance, max(0.01, 2 * settings.tolerance))
-
-
-def descend(
-    problem: Problem,
-    starts: Floats,
-    values: Floats,
-    settings: HookeJeevesSettings,
-    shrink: float = 0.5,
-) -> Generator[Step, None, Ends]:
-    """Search from every start until its step is at the tolerance."""
-    bases, values = starts.copy(), values.copy()
-    leaps = np.zeros_like(bases)  # the last move, which a pattern move repeats
-    shares = np.full(len(bases), settings.step)
-    doubts = np.full(len(bases), np.inf)
-    ids, iteration = np.arange(len(bases)), 0
-    while len(ids) and not problem.exhausted and iteration < MAX_ITERATIONS:
-        base, value, step = bases[ids], values[ids], shares[ids, None] * problem.width
-        origin, origin_value = problem.clip(base + leaps[ids]), value.copy()
-        leaped = (origin != base).any(axis=1)
-        origin_value[leaped] = problem.evaluate(origin[leaped])
-        found = explore(problem, origin, origin_value, step[:, None] * np.eye(problem.dims))
-
-        # Probes that undo a leap land on the base but for rounding, which is no progress.
-        went = (np.abs(found.points - base) > step * 1e-6).any(axis=1)
-        better = (found.values < value) & (went | ~leaped)
-        stuck = ~better & ~leaped & (not problem.exhausted)
-        done = stuck & (shares[ids] <= settings.tolerance)
-        bases[ids[better]], values[ids[better]] = found.points[better], found.values[better]
-        leaps[ids] = (bases[ids] - base) * settings.pattern_moves
-        shares[ids[stuck & ~done]] *= shrink
-        doubts[ids[done]] = found.relief[done]
-
-        actions = np.where(better, np.where(leaped, Action.PATTERN, Action.MOVE), Action.RETREAT)
-        actions[stuck], actions[done] = Action.SHRINK, Action.DONE
-        yield HookeJeevesStep(
-            iteration=iteration,
-            ids=ids,
-            base_before=base,
-            value_before=value,
-            leaped=leaped,
-            origin=origin,
-            origin_value=origin_value,
-            probes=found.probes,
-            probe_values=found.probe_values,
-            kept=found.kept,
-            base=bases[ids],
-            value=values[ids],
-            step_before=step,
-            step=shares[ids, None] * problem.width,
-            actions=actions,
-            nfev=problem.nfev,
-        )
-        ids, iteration = ids[~done], iteration + 1
-    stop = "converged" if len(ids) == 0 else "maxfev" if problem.exhausted else "maxiter"
-    return Ends(bases, values, doubts, iteration, stop)
+    return follow(run(), so_far, callback=callback, disp=disp, maxfev=maxfev)
 
 
-def _check_starts(problem: Problem, x0: object) -> Floats:
-    starts = np.atleast_2d(as_floats("x0", x0))
-    if starts.ndim != 2 or starts.shape[1] != problem.dims or len(starts) == 0:
-        raise InputError(
-            "start_shape",
-            "{name} must be a point of {dims} coordinates, or rows of such points.",
-            name="x0",
-            dims=problem.dims,
-        )
-    check_size("x0", len(starts), 2 * problem.dims**2)
-    inside = ((problem.low <= starts) & (starts <= problem.high)).all(axis=1)
-    if not inside.all():
-        raise InputError(
-            "start_outside",
-            "{name} has the point {point}, which is outside the bounds. Move it or widen them.",
-            name="x0",
-            point=starts[inside.argmin()].tolist(),
-        )
-    return starts
+def set_out(starts: Floats, values: Floats, settings: HookeJeevesSettings) -> list[Search]:
+    return [
+        Search(number, start, start, value, settings.step)  # line: start
+        for number, (start, value) in enumerate(zip(starts, values.tolist(), strict=True))
+    ]

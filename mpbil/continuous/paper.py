@@ -4,42 +4,73 @@ from collections.abc import Generator
 
 import numpy as np
 
-from mpbil.continuous._support.archive import Archive
+from mpbil.continuous._support.ends import Ends
+from mpbil.continuous._support.harmony_memory import Memory
 from mpbil.continuous._support.problem import Problem
-from mpbil.continuous.harmony import improvise
-from mpbil.continuous.hooke_jeeves import descend, same_within
+from mpbil.continuous._support.searches import Search
+from mpbil.continuous.harmony import check_swarm, gather
+from mpbil.continuous.hooke_jeeves import polish, set_out
+from mpbil.continuous.kmeans import settle_k
 from mpbil.continuous.results import MinimaResult, summary
 from mpbil.continuous.settings import PaperSettings
 from mpbil.continuous.spectral import map_and_cluster
-from mpbil.continuous.steps import Groups, Skip, Step
+from mpbil.continuous.steps import Groups, Step
 from mpbil.core import Floats, Ints
+from mpbil.errors import check_whole
+from mpbil.progress import Callback, follow
+
+
+def scatter_group_polish(
+    problem: Problem, settings: PaperSettings, rng: np.random.Generator, searches: list[Search]
+) -> Generator[Step, None, MinimaResult]:
+    memory = Memory()
+    yield from gather(problem, memory, settings, rng)  # line: swarm
+    swarm, values = memory.points, memory.values
+    sigma, box = settings.kernel_width, problem.scale
+    groups = yield from map_and_cluster(swarm, box, sigma, settings, rng)  # line: group
+    starts = one_of_each(groups.labels, values, rng)  # line: choose
+    yield Groups(swarm, values, groups.labels, starts, groups, problem.nfev)
+    searches += set_out(swarm[starts], values[starts], settings)
+    ends = yield from polish(problem, searches, settings)  # line: polish
+    return _distinct_minima(problem, ends)  # line: report
+
+
+def one_of_each(labels: Ints, values: Floats, rng: np.random.Generator) -> Ints:
+    """A random member with a finite value from each group that has one."""
+    order = np.argsort(rng.random(len(labels)) + np.isinf(values))
+    drawn = order[np.unique(labels[order], return_index=True)[1]]
+    return drawn[np.isfinite(values[drawn])]
 
 
 def paper_steps(
-    problem: Problem, settings: PaperSettings, rng: np.random.Generator
+    problem: Problem,
+    settings: PaperSettings,
+    rng: np.random.Generator,
+    *,
+    callback: Callback | None = None,
+    disp: bool = False,
 ) -> Generator[Step, None, MinimaResult]:
-    swarm, values = yield from improvise(problem, settings, rng)
-    groups = yield from map_and_cluster(swarm, problem.scale, settings.kernel_width, settings, rng)
-
-    drawn = _one_of_each(groups.labels, values, rng)
-    usable = np.isfinite(values[drawn])
-    starts, skipped = drawn[usable], drawn[~usable]
-    reasons = np.full(len(skipped), Skip.NOT_FINITE)
-    yield Groups(swarm, values, groups.labels, starts, skipped, reasons, None, groups, problem.nfev)
-
-    ends = yield from descend(problem, swarm[starts], values[starts], settings)
-    archive = Archive(problem)
-    archive.add(ends.points, ends.values, ends.doubts, same_within(settings))
-    yield (end := archive.round_end(0, ends))
-    return MinimaResult(
-        **summary(problem, ends.stop, 1, end.xl, end.funl),
-        xl_local=end.xl_local,
-        funl_local=end.funl_local,
-        shape="flat" if problem.looks_flat and problem.found_finite else "points",
+    """Check the settings at once, and return the steps of the run."""
+    check_swarm(problem, settings)
+    settings = settle_k(settings, settings.memory_size)
+    check_whole("k", settings.k or 1, 1, settings.memory_size)
+    searches: list[Search] = []
+    return follow(
+        scatter_group_polish(problem, settings, rng, searches),
+        lambda: _distinct_minima(problem, Ends.of(problem, searches, settings.tolerance)),
+        callback=callback,
+        disp=disp,
+        maxfev=problem.maxfev if problem.has_budget else None,
     )
 
 
-def _one_of_each(labels: Ints, values: Floats, rng: np.random.Generator) -> Ints:
-    """A random member of each group; one with a finite value, if there is any."""
-    order = np.argsort(rng.random(len(labels)) + np.isinf(values))
-    return order[np.unique(labels[order], return_index=True)[1]]
+def _distinct_minima(problem: Problem, ends: Ends) -> MinimaResult:
+    facts = summary(problem, ends.stop, 1, ends.best.points, ends.best.values)
+    return ends.evidenced(
+        MinimaResult(
+            **facts,
+            xl_local=ends.lesser.points,
+            funl_local=problem.sign * ends.lesser.values,
+            shape="flat" if facts["stop"] == "flat" else ends.shape,
+        )
+    )

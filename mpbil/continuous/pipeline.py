@@ -6,8 +6,6 @@ from mpbil.continuous._support.limits import check_size
 from mpbil.continuous._support.problem import Func, Problem
 from mpbil.continuous.adaptive.search import adaptive_steps
 from mpbil.continuous.adaptive.settings import MinimaSearchSettings
-from mpbil.continuous.harmony import check_swarm
-from mpbil.continuous.kmeans import settle_k
 from mpbil.continuous.paper import paper_steps
 from mpbil.continuous.results import MinimaResult
 from mpbil.continuous.settings import PaperSettings
@@ -75,7 +73,4 @@ def find_minima_steps(
         largest = chosen.max_memory_size * (chosen.sweeps + 1)
         check_size("max_memory_size * (sweeps + 1)", largest, problem.dims)
         return adaptive_steps(problem, chosen, make_rng(rng))
-    check_swarm(problem, chosen)
-    chosen = settle_k(chosen, chosen.memory_size)
-    check_whole("k", chosen.k or 1, 1, chosen.memory_size)
     return paper_steps(problem, chosen, make_rng(rng))

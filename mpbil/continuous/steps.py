@@ -1,15 +1,19 @@
-"""What the algorithms yield: frozen facts, with points and values in the user's units.
+"""What the paper's stages yield: frozen facts, with points in the user's units.
 
-Points are rows. A value of inf stands for anything that was not a finite number, and for a point
-that the budget left unevaluated. `nfev` counts the evaluations of the whole run so far.
+Points are rows. Values are the ones being minimised: those of -func under `maximise`. A value of
+inf stands for anything that was not a finite number, and for a point that the budget left
+unevaluated. `nfev` counts the evaluations of the whole run so far.
 """
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from mpbil.continuous.cluster_steps import Clustering, Embedding, KMeansStep
+from mpbil.continuous._support.harmony_memory import Dice, Memory
+from mpbil.continuous._support.searches import Action as Action
+from mpbil.continuous.cluster_steps import Clustering, ClusterStep
 from mpbil.core import Bits, Floats, Ints
 
 
@@ -19,141 +23,64 @@ class Origin(IntEnum):
     MEMORY = 0
     ADJUSTED = 1  # from the memory, then nudged
     RANDOM = 2
-    ARCHIVE = 3  # from a minimum of an earlier round
-
-
-class Action(IntEnum):
-    """How an iteration of Hooke-Jeeves ended for one start."""
-
-    MOVE = 0  # exploring around the base found a better point
-    PATTERN = 1  # exploring around the pattern point did
-    SHRINK = 2  # nothing better around the base: halve the step
-    DONE = 3  # nothing better, and the step is at the tolerance
-    DROPPED = 4  # it cannot catch up with the best value
-    RETREAT = 5  # nothing better around the pattern point: back to the base, with the same step
-
-
-class Skip(IntEnum):
-    """Why a group got no search."""
-
-    KNOWN = 0  # no hill lies between it and a minimum already found
-    NOT_FINITE = 1  # none of its members has a finite value
-    CROWDED = 2  # the round had more groups than searches, and better ones came first
 
 
 @dataclass(frozen=True)
 class HarmonyStart:
-    """A fresh random memory. It opens each round."""
+    """The first, random memory."""
 
-    round: int  # from 0
     memory: Floats  # (size, dims)
     values: Floats  # (size,)
     nfev: int
 
 
-@dataclass(frozen=True)
-class HarmonyLog:
-    """One Harmony Search: a row for each member of the first memory, then for each improvisation.
+class Improvisation(NamedTuple):
+    """One new point, and the worst member, against which it was judged."""
 
-    Steps read their facts from here, so none needs its own copy of the memory. A row never changes
-    once its step is out.
-    """
-
-    size: int
-    points: Floats
-    values: Floats
-    slots: Ints  # the slot that each row took, or -1
-
-    def members(self, rows: int) -> Ints:
-        """The row that holds each slot once `rows` rows have been played."""
-        holder = np.zeros(self.size + 1, dtype=np.intp)  # the spare slot takes the rejected
-        np.maximum.at(holder, self.slots[:rows], np.arange(rows))
-        return holder[:-1]
-
-
-@dataclass(frozen=True)
-class Choices:
-    """How each row of a `HarmonyLog` was made and judged."""
-
-    origins: Ints
-    donors: Ints
-    nudges: Floats
-    to_beat: Floats
-
-
-@dataclass(frozen=True, slots=True)
-class Improvisation:
-    """A batch of candidates, built from the memory as it was before the batch."""
-
-    log: HarmonyLog
-    choices: Choices
-    rows: slice
+    dice: Dice  # its `donors` and `nudges`
+    point: Floats
+    value: float
+    slot: int  # of the worst member
+    to_beat: float  # that member's value
     nfev: int
+    history: Memory  # which goes on changing: `memory` and `values` are this step's
 
     @property
-    def count(self) -> int:
-        """Improvisations so far in this round, these included."""
-        return int(self.rows.stop) - self.log.size
+    def count(self) -> int:  # type: ignore[override]
+        """Improvisations so far, this one included."""
+        return self.nfev - len(self.history.values)
 
     @property
-    def candidates(self) -> Floats:
-        """(batch, dims): the donor's coordinate plus the nudge, clipped to the box."""
-        return self.log.points[self.rows]
-
-    @property
-    def candidate_values(self) -> Floats:
-        return self.log.values[self.rows]
+    def accepted(self) -> bool:
+        """Whether the point took the worst member's slot."""
+        return self.value < self.to_beat
 
     @property
     def origins(self) -> Ints:
-        """(batch, dims) of `Origin`."""
-        return self.choices.origins[self.rows]
-
-    @property
-    def donors(self) -> Ints:
-        """(batch, dims): a memory slot, a row of `RoundEnd.archive`, or -1 for random."""
-        return self.choices.donors[self.rows]
-
-    @property
-    def nudges(self) -> Floats:
-        """(batch, dims), 0 where there was none."""
-        return self.choices.nudges[self.rows]
-
-    @property
-    def replaced(self) -> Ints:
-        """The slot that each candidate took, or -1 if it was rejected."""
-        return self.log.slots[self.rows]
-
-    @property
-    def to_beat(self) -> Floats:
-        """The worst value in the memory at each candidate's turn."""
-        return self.choices.to_beat[self.rows]
+        """An `Origin` for each coordinate."""
+        return np.where(self.dice.forgets, Origin.RANDOM, self.dice.nudges != 0)
 
     @property
     def memory(self) -> Floats:
         """The memory after this step, (size, dims)."""
-        return self.log.points[self.log.members(self.rows.stop)]
+        return self.history.after(self.count)[0]
 
     @property
     def values(self) -> Floats:
         """The values of `memory`."""
-        return self.log.values[self.log.members(self.rows.stop)]
+        return self.history.after(self.count)[1]
 
 
 @dataclass(frozen=True)
 class Groups:
-    """The swarm in groups, and where the local searches start. Indices are rows of `points`."""
+    """The swarm in groups, and where the local searches start."""
 
-    points: Floats  # (n, dims): the memory; in `adaptive` the part kept, best first
+    points: Floats  # (n, dims): the memory
     values: Floats
     labels: Ints  # (n,)
-    starts: Ints  # Hooke-Jeeves start i sets out from points[starts[i]]
-    skipped: Ints  # one member of each group that gets no search
-    skip_reasons: Ints  # of Skip
-    links: Ints | None  # hill-valley: each point's better neighbour in its valley, or -1
-    clustering: Clustering | None  # spectral: the outcome of k-means, with the winning restart
+    starts: Ints  # search i sets out from points[starts[i]]; a group with no finite value has none
+    clustering: Clustering  # the outcome of k-means, with the winning restart
     nfev: int
-    second_looks: int = 0  # this many last points are earlier finds, each a group and a start
 
 
 @dataclass(frozen=True)
@@ -178,29 +105,8 @@ class HookeJeevesStep:
     value: Floats
     step_before: Floats  # (active, axes)
     step: Floats
-    actions: Ints  # (active,) of Action
+    actions: Ints  # (active,) of Action: MOVE, PATTERN, RETREAT, SHRINK or DONE
     nfev: int
 
 
-@dataclass(frozen=True)
-class RoundEnd:
-    """Where this round's searches ended, and all the distinct minima so far, best first."""
-
-    round: int
-    ends: Floats  # (starts, dims)
-    end_values: Floats
-    xl: Floats  # global
-    funl: Floats
-    xl_local: Floats
-    funl_local: Floats
-    nfev: int
-
-    @property
-    def archive(self) -> Floats:
-        """The global minima, then the local ones."""
-        return np.concatenate([self.xl, self.xl_local])
-
-
-type Step = (
-    HarmonyStart | Improvisation | Embedding | KMeansStep | Groups | HookeJeevesStep | RoundEnd
-)
+type Step = HarmonyStart | Improvisation | ClusterStep | Groups | HookeJeevesStep

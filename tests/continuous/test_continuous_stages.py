@@ -1,11 +1,15 @@
 """Harmony Search, Hooke-Jeeves and the test functions, against hand sums and scipy."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize, rosen
 
 import mpbil
 from mpbil.continuous.steps import Action, Origin
+
+SQUARE = [(-2, 2)] * 2
 
 
 @pytest.mark.parametrize("name", mpbil.FUNCTIONS)
@@ -25,15 +29,14 @@ def test_harmony_search_agrees_with_a_plain_loop():
     start, *rest = mpbil.harmony_search_steps(known.func, known.bounds, memory_size=12, rng=0)
     memory = start.memory.copy()
     for step in rest:
-        candidate, values = step.candidates[0], known.func(memory.T)
-        for axis, donor in enumerate(step.donors[0]):
+        values = known.func(memory.T)
+        for axis, donor in enumerate(step.dice.donors):
             if donor >= 0:
-                assert candidate[axis] == np.clip(memory[donor, axis] + step.nudges[0, axis], -5, 5)
-        assert step.to_beat[0] == pytest.approx(values.max())
-        assert (step.replaced[0] >= 0) == (step.candidate_values[0] < step.to_beat[0])
-        if step.replaced[0] >= 0:
-            assert values[step.replaced[0]] == pytest.approx(values.max())
-            memory[step.replaced[0]] = candidate
+                nudged = memory[donor, axis] + step.dice.nudges[axis]
+                assert step.point[axis] == np.clip(nudged, -5, 5)
+        assert step.to_beat == pytest.approx(values.max()) == values[step.slot]
+        if known.func(step.point) < values.max():
+            memory[step.slot] = step.point
         assert (step.memory == memory).all()
     assert len(rest) == 1000
 
@@ -43,7 +46,7 @@ def test_harmony_search_remembers_and_nudges_at_the_papers_rates():
     origins = np.concatenate([step.origins for step in rest])
     assert (origins == Origin.RANDOM).mean() == pytest.approx(0.05, abs=0.01)
     assert (origins == Origin.ADJUSTED).mean() == pytest.approx(0.95 * 0.7, abs=0.01)
-    assert max(abs(step.nudges).max() for step in rest) == pytest.approx(0.05, abs=1e-3)
+    assert max(abs(step.dice.nudges).max() for step in rest) == pytest.approx(0.05, abs=1e-3)
 
 
 def test_a_short_harmony_search_is_the_start_of_a_long_one():
@@ -92,3 +95,132 @@ def test_a_bad_start(x0, code):
     with pytest.raises(mpbil.InputError) as refusal:
         mpbil.hooke_jeeves(sum, x0, [(0, 4)])
     assert refusal.value.code == code
+
+
+def test_the_paper_spends_what_the_first_release_spent():
+    """Stored links and rows rest on these counts."""
+    spent = [paper(known.func, known.bounds).nfev for known in mpbil.FUNCTIONS.values()]
+    assert spent == [1968, 3436, 3152, 1968, 1699, 2486, 2403, 2636, 3198, 4387]
+
+
+def paper(func, bounds, **options):
+    return mpbil.find_minima(func, bounds, preset="paper", vectorized=True, **{"rng": 0} | options)
+
+
+@pytest.mark.parametrize("maxfev", [5, 400, 1399])
+def test_harmony_search_cut_short_is_no_success(maxfev):
+    result = mpbil.harmony_search(rosen, SQUARE, maxfev=maxfev, rng=0)
+    assert (result.success, result.stop, result.nfev) == (False, "maxfev", maxfev)
+
+
+def test_a_budget_that_just_suffices_is_a_success_and_one_less_is_not():
+    known = mpbil.FUNCTIONS["himmelblau"]
+    for run in (
+        partial(paper, known.func, known.bounds),
+        partial(mpbil.hooke_jeeves, known.func, [0, 0], known.bounds),
+        partial(mpbil.harmony_search, known.func, known.bounds, rng=0),
+    ):
+        needed = run().nfev
+        assert run(maxfev=needed).success
+        assert (run(maxfev=needed - 1).success, run(maxfev=5).stop) == (False, "maxfev")
+
+
+@pytest.mark.parametrize(
+    ("formula", "bounds", "start"),
+    [
+        ("1/x", [(-1, 1)], [-0.5]),
+        ("tan(x)", [(-5, 5)], [2]),
+        ("log(x)", [(0, 1)], [0.7]),
+        ("-exp(1/x)", [(-1, 1)], [0.7]),
+        ("log(abs(x - 0.3)) + y^2", SQUARE, [1, 1]),
+        ("-1/((x - 0.1)^2 + y^2)", SQUARE, [1, 1]),
+        ("1/(x^2 + y^2 - 1)", SQUARE, [0.1, 0.2]),
+    ],
+)
+def test_a_pole_is_no_minimum(formula, bounds, start):
+    func = mpbil.parse_formula(formula)
+    for result in (paper(func, bounds), mpbil.hooke_jeeves(func, start, bounds)):
+        assert (result.success, result.stop, len(result.xl)) == (False, "unbounded", 0)
+
+
+@pytest.mark.parametrize(
+    ("formula", "bounds", "at"),
+    [
+        ("-1/(x^2 + 1e-14)", [(-1, 1)], 0),
+        ("abs(x - 0.3)^0.1", [(-1, 1)], 0.3),
+        ("log(x)", [(1e-9, 1)], 1e-9),
+    ],
+)
+def test_a_steep_minimum_is_no_pole(formula, bounds, at):
+    result = paper(mpbil.parse_formula(formula), bounds)
+    assert result.success and result.xl.tolist() == [[pytest.approx(at, abs=1e-9)]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_well_that_no_search_reached_is_no_success(seed):
+    well = mpbil.parse_formula("1 - exp(-(x-3)^2 - y^2)")
+    result = paper(well, [(-300, 300)] * 2, rng=seed)
+    assert not result.success or result.xl.tolist() == [pytest.approx([3, 0], abs=0.01)]
+    assert len(result.xl_local) == 0
+
+
+def test_cusps_tie_and_stairs_do_not():
+    cusps = mpbil.parse_formula("abs(cbrt(sin(x)))")
+    starts = np.random.default_rng(0).uniform(-1, 1, (10, 4, 1)) + np.pi * np.arange(4)[:, None]
+    assert all(len(mpbil.hooke_jeeves(cusps, rows, [(-1, 11)]).xl) == 4 for rows in starts)
+    saw = mpbil.hooke_jeeves(lambda x: x[0] % 1 + x[0] // 1 / 100, [[1.3], [2.3]], [(0.5, 3)])
+    assert saw.xl.tolist() == [[pytest.approx(1, abs=1e-4)]]
+
+
+@pytest.mark.parametrize("steepness", [100, 2000])
+def test_searches_that_stall_along_one_narrow_valley_are_one_minimum(steepness):
+    starts = np.random.default_rng(1).uniform(-2, 2, (10, 2))
+    result = mpbil.hooke_jeeves(
+        lambda x: steepness * (x[1] - x[0] ** 2) ** 2 + (1 - x[0]) ** 2, starts, SQUARE
+    )
+    assert (len(result.xl), result.hits.tolist()) == (1, [10])
+
+
+@pytest.mark.parametrize(
+    ("formula", "shape"),
+    [
+        ("max(x^2 + y^2 - 0.001, 0)", "plateau"),
+        ("x^2 + 0*y", "curve"),
+        ("1e9 + x^2 + y^2", "points"),
+    ],
+)
+def test_the_shape_of_the_minima(formula, shape):
+    assert paper(mpbil.parse_formula(formula), SQUARE).shape == shape
+
+
+def test_hits_count_the_searches_that_ended_at_each_minimum():
+    known = mpbil.FUNCTIONS["himmelblau"]
+    result = paper(known.func, known.bounds, k=9)
+    assert (len(result.xl), result.hits.sum()) == (4, 9)
+    assert ((result.found_at > 1400) & (result.found_at <= result.nfev)).all()
+
+
+def test_maximise_args_and_x0():
+    def hill(x, top):
+        return top - (x[0] - 1) ** 2
+
+    options = {"args": (7,), "maximise": True}
+    swarm = mpbil.harmony_search(hill, [(-2, 2)], x0=[1], improvisations=5, rng=0, **options)
+    search = mpbil.hooke_jeeves(hill, [0], [(-2, 2)], **options)
+    assert swarm.fun == swarm.values.max() == 7
+    assert search.fun == search.end_values[0] == pytest.approx(7)
+
+
+def test_a_callback_sees_the_run_so_far_and_can_stop_it():
+    for run in (
+        partial(mpbil.harmony_search, rosen, SQUARE, rng=0),
+        partial(mpbil.hooke_jeeves, rosen, [-1, 1], SQUARE),
+    ):
+        result = run(callback=lambda so_far: so_far.nit == 7)
+        assert (result.nit, result.stop, result.success) == (7, "callback", False)
+
+
+def test_too_many_starts_are_refused_with_their_own_dimension():
+    with pytest.raises(mpbil.InputError) as refusal:
+        mpbil.hooke_jeeves(sum, np.zeros((31, 500)), [(-1, 1)] * 500)
+    assert (refusal.value.facts["dims"], refusal.value.facts["limit"]) == (500, 30)

@@ -2,7 +2,7 @@
 
 from mpbil.continuous import HarmonySettings, HookeJeevesSettings, minima_settings
 from mpbil.errors import InputError
-from mpbil.settings import Choice, Whole
+from mpbil.settings import Whole
 from viz.knob import NUMBERS, Knob, Typed, engine_knobs, pick
 from viz.knobs.clustering import clustering_options
 from viz.knobs.function import on_swarm
@@ -18,17 +18,29 @@ PAPER_SIZES = {  # The first two are the paper's own; five dimensions need a lar
 }
 
 
-def minima_options(settings: Settings) -> Options:
-    given = settings.for_engine("swarm", "polish") | clustering_options(settings)
-    known = vars(_preset(settings))
-    options = _named(settings) | {name: given[name] for name in given if name in known}
-    if settings.method == "paper" and settings.stop:
-        options["improvisations"] = min(settings.stop, settings.resolved("improvisations"))
+def swarm_options(settings: Settings) -> Options:
+    return PAPER_SIZES.get(settings.function, {}) | settings.for_engine("swarm")
+
+
+def paper_options(settings: Settings) -> Options:
+    later = clustering_options(settings) | settings.for_engine("polish")
+    options = {"preset": "paper", **swarm_options(settings), **later}
+    if early := handed_on_early(settings):
+        options["improvisations"] = early
     return options
 
 
+def minima_options(settings: Settings) -> Options:
+    return paper_options(settings) if settings.method == "paper" else {"preset": settings.method}
+
+
+def handed_on_early(settings: Settings) -> int:
+    """The improvisations after which the later stages take the swarm; 0 if they wait for all."""
+    return int(settings.stop) if settings.stop < settings.resolved("improvisations") else 0
+
+
 def check_swarm_size(settings: Settings, dims: int) -> None:
-    points = sum(settings.resolved(key) or 0 for key in ("memory_size", "improvisations"))
+    points = sum(settings.resolved(key) for key in ("memory_size", "improvisations"))
     if points * dims > MAX_COORDINATES:
         raise InputError(
             "swarm_too_large",
@@ -40,17 +52,16 @@ def check_swarm_size(settings: Settings, dims: int) -> None:
         )
 
 
-def _named(settings: Settings) -> Options:
-    sizes = PAPER_SIZES.get(settings.function, {}) if settings.method == "paper" else {}
-    return {"preset": settings.method, **sizes}
-
-
 def _preset(settings: Settings) -> object:
-    return minima_settings(**_named(settings))
+    return minima_settings("paper", **PAPER_SIZES.get(settings.function, {}))
+
+
+def _searching(settings: Settings) -> bool:
+    return on_swarm(settings) and settings.view != "landscape"
 
 
 def _swarming(settings: Settings) -> bool:
-    return on_swarm(settings) and settings.view != "landscape"
+    return _searching(settings) and settings.method == "paper"
 
 
 _NEW_SWARM = ("function", "swarm")
@@ -64,22 +75,13 @@ KNOBS = (
         applies=lambda chosen: chosen.view == "landscape",
         stale_after=("function",),
     ),
-    pick("method", "swarm", "paper", "adaptive", applies=_swarming),
+    pick("method", "swarm", "paper", "adaptive", applies=_searching),
     *engine_knobs(
         HarmonySettings,
         "swarm",
         _preset,
         limits={"memory_size": (2, MAX_POINTS), "improvisations": (0, MAX_IMPROVISATIONS)},
         applies=_swarming,
-        stale_after=("method",),
-    ),
-    Knob(
-        "grouping",
-        "swarm",
-        Choice(("hill_valley", "spectral")),
-        usual=lambda chosen: getattr(_preset(chosen), "grouping", None),
-        engine_name="grouping",
-        widget=False,
     ),
     Knob("round", "round", Whole(1, 1000), 1, stale_after=_NEW_SWARM, widget=False),
     Knob(
@@ -87,7 +89,7 @@ KNOBS = (
         "stop",
         Whole(0, MAX_IMPROVISATIONS),
         0,
-        applies=lambda chosen: on_swarm(chosen) and chosen.method == "paper",
+        applies=_swarming,
         stale_after=_NEW_SWARM,
     ),
     *engine_knobs(
@@ -96,7 +98,7 @@ KNOBS = (
         _preset,
         keys={"step": "first_step"},
         limits={"step": (0.005, 1), "tolerance": (1e-15, 0.1)},
-        stale_after=("method",),
+        applies=_swarming,
     ),
-    Knob("search", "search", Whole(1, 100_000), 1, stale_after=_NEW_SWARM),
+    Knob("search", "search", Whole(1, 100_000), 1, applies=_swarming, stale_after=_NEW_SWARM),
 )

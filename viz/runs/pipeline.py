@@ -1,49 +1,43 @@
-"""One recorded run of `find_minima`, which all the pages of the second lecture share."""
+"""One recorded run of the paper's pipeline, which the later pages of the second lecture share."""
 
-from dataclasses import dataclass, field, replace
+import math
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
+
+import numpy as np
 
 import mpbil
 from mpbil.continuous import MinimaResult
 from mpbil.continuous.cluster_steps import Embedding, KMeansStep
-from mpbil.continuous.steps import (
-    Groups,
-    HarmonyStart,
-    HookeJeevesStep,
-    Improvisation,
-    RoundEnd,
-    Step,
-)
-from viz.knobs.searches import check_swarm_size, minima_options
+from mpbil.continuous.steps import Groups, HarmonyStart, HookeJeevesStep, Improvisation, Step
+from mpbil.core import Floats
+from viz.knobs.searches import check_swarm_size, handed_on_early, paper_options
 from viz.runs.cache import shared, watch
-from viz.runs.clustering import Graph, graph_of
-from viz.runs.landscape import landscape_of
+from viz.runs.clustering import graph_of
+from viz.runs.landscape import Landscape, landscape_of
+from viz.runs.swarm import SWARM_GROUPS, Swarm, SwarmRecorder
 from viz.runs.thinning import Thinner
 from viz.settings import Settings
 
-KEPT_ROUNDS = 10  # later rounds keep only how they ended
-RUN_GROUPS = ("seed", "function", "swarm", "stop", "map", "kmeans", "polish")
-
-
-@dataclass
-class Round:
-    start: HarmonyStart
-    improvisations: list[Improvisation] = field(default_factory=list)
-    graph: Graph | None = None
-    kmeans: list[KMeansStep] = field(default_factory=list)  # the restart that won
-    groups: Groups | None = None
-    searches: list[HookeJeevesStep] = field(default_factory=list)
+RUN_GROUPS = (*SWARM_GROUPS, "stop", "map", "kmeans", "polish")
 
 
 @dataclass(frozen=True)
 class PipelineRun:
-    rounds: list[Round]
-    ends: list[RoundEnd]
+    """Values are the ones minimised: `Landscape.sign` turns them back."""
+
+    swarm: Swarm  # as far as it ran before it was handed on
+    embedding: Embedding
+    kmeans: list[KMeansStep]  # the restart that won
+    groups: Groups
+    searches: list[HookeJeevesStep]  # evenly thinned, if there were many
+    paths: Floats  # (len(searches) + 1, starts, dims): the bases, from the starts on
     result: MinimaResult
 
-    def round(self, number: int) -> Round:
-        """Counted from 1; the last one with groups, if there are not so many."""
-        whole = [kept for kept in self.rounds if kept.groups] or self.rounds
-        return whole[min(number, len(whole)) - 1]
+    def round(self, _: int) -> SimpleNamespace:
+        """For the scenes that still count rounds."""
+        made = [SimpleNamespace(count=self.swarm.total)]
+        return SimpleNamespace(**vars(self), graph=graph_of(self.embedding), improvisations=made)
 
 
 def pipeline_run(settings: Settings) -> PipelineRun:
@@ -55,57 +49,69 @@ def _run(settings: Settings) -> PipelineRun:
     landscape = landscape_of(settings)
     check_swarm_size(settings, landscape.dims)
     steps = mpbil.find_minima_steps(
-        landscape, landscape.bounds, vectorized=True, rng=settings.seed, **minima_options(settings)
+        landscape, landscape.bounds, vectorized=True, rng=settings.seed, **paper_options(settings)
     )
-    recorder = _Recorder()
-    result = watch(steps, recorder.keep, recorder.share_done)
-    recorder.close_round()
-    return PipelineRun(recorder.rounds, recorder.ends, result)
+    recorder = _Recorder(settings, landscape)
+    return recorder.finish(watch(steps, recorder.keep, recorder.share_done))
 
 
 class _Recorder:
-    def __init__(self) -> None:
-        self.rounds: list[Round] = []
-        self.ends: list[RoundEnd] = []
-        self.open: Round | None = None
+    def __init__(self, settings: Settings, landscape: Landscape) -> None:
+        self._kmeans: list[KMeansStep] = []
+        self._searches = Thinner(_first_two_axes, most=200, budget=2_000_000)
+        self._restarts = settings.resolved("restarts")
+        self._first_step = settings.resolved("first_step") * landscape.width
+        ratio = settings.resolved("first_step") / settings.resolved("tolerance")
+        self._halvings = max(1, math.log2(ratio))
+        # Each stage's cost in calls of the function, so that one bar can move evenly over all.
+        self._made = handed_on_early(settings) or settings.resolved("improvisations") or 1
+        self._costs = (
+            self._made,
+            settings.resolved("memory_size"),
+            25 * landscape.dims * self._halvings,
+        )
 
     def keep(self, step: Step) -> None:
-        if isinstance(step, RoundEnd):
-            self.ends.append(step)
-            self.close_round()
-        elif isinstance(step, HarmonyStart) and len(self.rounds) < KEPT_ROUNDS:
-            self.close_round()
-            self.open = Round(step)
-            self.rounds.append(self.open)
-            self.improvised = Thinner[Improvisation, Improvisation](lambda kept: kept, 620, 10**10)
-            self.searched = Thinner(_first_two_axes, most=200, budget=2_000_000)
-        elif self.open:
-            self._keep_in(self.open, step)
-
-    def _keep_in(self, current: Round, step: Step) -> None:
         match step:
             case Improvisation():
-                self.improvised.add(step)
+                self._swarm.add(step)
+            case HarmonyStart():
+                self._swarm: SwarmRecorder = SwarmRecorder(step)
             case Embedding():
-                current.graph = graph_of(step)
+                self._embedding = step
             case KMeansStep():
-                current.kmeans.append(step)
+                self._kmeans.append(step)
             case Groups():
-                current.groups = step
-                won = step.clustering.restart if step.clustering else None
-                current.kmeans = [kept for kept in current.kmeans if kept.restart == won]
+                self._groups = step
+                self._now = step.points[step.starts]
             case HookeJeevesStep():
-                self.searched.add(step)
+                self._now[step.ids] = step.base
+                self._searches.add(step)
 
-    def close_round(self) -> None:
-        if self.open:
-            self.open.improvisations = self.improvised.finish()
-            self.open.searches = self.searched.finish()
-            self.open = None
+    def share_done(self, step: Step) -> float:
+        match step:
+            case Improvisation():
+                stage, part = 0, step.count / self._made
+            case KMeansStep():
+                stage, part = 1, (1 + step.restart / self._restarts) / 2
+            case HookeJeevesStep():  # The slowest search ends the run, and its step only shrinks.
+                left = (step.step / self._first_step).max() or 1
+                stage, part = 2, min(1, -math.log2(left) / self._halvings)
+            case _:
+                stage, part = (0, 0) if isinstance(step, HarmonyStart) else (1, 0.5)
+                part += 0.5 * isinstance(step, Groups)
+        return float((sum(self._costs[:stage]) + part * self._costs[stage]) / sum(self._costs))
 
-    def share_done(self, _: Step) -> float:
-        """A run that stops by itself has no known length, so each round closes part of the gap."""
-        return 1 - 0.9 * 0.8 ** len(self.ends)
+    def finish(self, result: MinimaResult) -> PipelineRun:
+        groups, searches = self._groups, self._searches.finish()
+        won = [step for step in self._kmeans if step.restart == groups.clustering.restart]
+        # A search that has left the steps has ended, perhaps in a step that was not kept.
+        paths = np.repeat(self._now[None], len(searches) + 1, axis=0)
+        paths[0] = groups.points[groups.starts]
+        for time, step in enumerate(searches, start=1):
+            paths[time, step.ids] = step.base
+        swarm = self._swarm.finish()
+        return PipelineRun(swarm, self._embedding, won, groups, searches, paths, result)
 
 
 def _first_two_axes(step: HookeJeevesStep) -> HookeJeevesStep:

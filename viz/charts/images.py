@@ -30,6 +30,7 @@ PROBABILITY = _ramp(BLUE, ORANGE, _DIVERGING)
 AGREEMENT = _ramp(PINK, GREEN, _DIVERGING)
 WEIGHT = _ramp(BLUE, BLUE, np.linspace(0, 1, LEVELS))
 HEIGHT = _ramp(GREY, GREY, np.linspace(0.01, 0.6, LEVELS))
+DEPTH = _ramp("#2f9bb3", "#2f9bb3", np.linspace(0.9, 0.12, LEVELS) ** 2 * 0.62)
 
 
 def at_screen_size(values: NDArray[Any]) -> NDArray[Any]:

@@ -1,202 +1,224 @@
-"""A panel as an Altair chart over named data, so that the browser only swaps rows."""
+"""A panel as a Vega chart over named data, so that the browser only swaps rows."""
 
 import json
 from functools import lru_cache
 from typing import Any
 
-import altair as alt
-
-from viz.charts.palette import GREY, GROUP_COLORS, GROUP_SHAPES, INK, PAPER, RED
-from viz.charts.panel import Axis, Key, Layer, Panel
+from viz.charts.panel import Axis, Layer, Panel
+from viz.charts.palette import GREY, GROUP_SHAPES
 from viz.text import Text, parts_of
 
-_GLYPHS = {
-    "circle": "●",
-    "square": "■",
-    "triangle-up": "▲",
-    "diamond": "◆",
-    "cross": "✚",
-    "rect": "■",
-    "box": "▭",
-    "ring": "◯",
+type Json = dict[str, Any]
+
+# The player sets these: the theme, the font size, the axes' spans and the plot area in pixels.
+_SIGNALS: Json = {
+    **{"ink": "#000", "paper": "#fff", "font": "sans-serif", "em": 15},
+    **{"xspan": [1, 2], "yspan": [1, 2], "left": 0, "top": 0, "w": 1, "h": 1},
 }
-_UNGROUPED = (
-    "(luminance(ink) < 0.5 ? '#58626e' : '#b9c2cc')"  # a grey that stands out of either theme
-)
-# The player sets these: theme colours, font size, axis spans, the frame's time and the brush.
-_SIGNALS = {
-    "ink": "#000",
-    "paper": "#fff",
-    "em": 15,
-    "xspan": [1, 2],
-    "yspan": [1, 2],
-    "now": 0,
-    "picked": False,
-}
+_X, _Y = "scale('x', datum.x)", "scale('y', datum.y)"
+_X2, _Y2 = "scale('x', datum.x2)", "scale('y', datum.y2)"
+_SIZE = "datum.size * em / 15"
+# Points may sit on the edge of the plot, but must go when the camera leaves them behind.
+_LOOSE_CLIP = {"path": {"signal": "'M-9,-9H' + (w + 9) + 'V' + (h + 9) + 'H-9Z'"}}
+CONTOUR_UNITS = 1000  # a contour's path runs from 0 to this across its box
 
 
-def describe(panel: Panel, text: Text) -> dict[str, Any]:
-    """All that the player needs to set a panel up, but its marks."""
-    keys = [*panel.keys, *(_key(layer, layer.legend) for layer in panel.layers if layer.legend)]
-    left = 0.4 if panel.y.kind == "hidden" else 4.4 if panel.y.title else 3.2
-    bottom = 0.3 if panel.x.kind == "hidden" else 3.2 if panel.x.title else 1.7
-    left, right = panel.margin or (left, 1.1)
-    return {
-        "name": panel.name,
-        "title": text(panel.title.key, **panel.title.facts),
-        "legend": [[glyph, color, text(key)] for glyph, color, key in keys],
-        "spec": _spec(panel.x, panel.y, panel.layers, panel.touch == "brush", text.lang),
-        "padding": {"left": left, "right": right, "top": 0.5, "bottom": bottom},
-        "spans": [panel.xspan, panel.yspan],
-        "touch": panel.touch,
-        "phoneHeight": panel.phone_height,
-    }
-
-
-def _key(layer: Layer, legend: str) -> Key:
-    stroke = "┅" if layer.dashed else "━"
-    glyph = _GLYPHS[layer.shape] if layer.mark == "point" else _GLYPHS.get(layer.mark, stroke)
-    return ("●■▲" if layer.grouped and layer.mark == "point" else glyph), layer.color, legend
+def padding(panel: Panel) -> dict[str, float]:
+    """Around the plot area, in ems."""
+    left = 0.5 if panel.y.kind == "hidden" else 4.2 if panel.y.title else 3
+    bottom = 0.5 if panel.x.kind == "hidden" else 3 if panel.x.title else 1.7
+    left, right = panel.margin or (left, 0.5 if panel.x.kind == "hidden" else 1.1)
+    return {"left": left, "right": right, "top": 0.6, "bottom": bottom}
 
 
 @lru_cache(maxsize=256)  # A few kilobytes each, and no setting of a run is in the key.
-def _spec(x: Axis, y: Axis, layers: tuple[Layer, ...], brush: bool, lang: str) -> str:
+def chart(x: Axis, y: Axis, layers: tuple[Layer, ...], lang: str) -> str:
     text = Text(lang)
-    frame = (
-        alt.Chart(alt.NamedData(name="axes"))
-        .mark_point()
-        .encode(
-            x=alt.X("x:Q", scale=_scale(x, "xspan"), axis=_axis(x, "width / em / 4", text)),
-            y=alt.Y("y:Q", scale=_scale(y, "yspan"), axis=_axis(y, "height / em / 2.8", text)),
-        )
-    )
-    if brush:
-        frame = frame.add_params(alt.selection_interval(name="brush", zoom=False))
-    spec: dict[str, Any] = frame.to_dict(validate=False)
-    ink, size = {"expr": "ink"}, {"expr": "0.93 * em"}
-    return json.dumps(
-        {
-            "layer": [
-                {key: spec[key] for key in ("data", "mark", "encoding", "params") if key in spec},
-                *(_layer(layer, lang) for layer in layers),
-            ],
-            "datasets": {layer.name: [] for layer in layers},
-            "params": [{"name": name, "value": value} for name, value in _SIGNALS.items()],
-            "autosize": {"type": "none", "contains": "padding"},
-            "background": None,
-            "config": {
-                "aria": False,
-                "font": "'Source Sans', system-ui, sans-serif",
-                "view": {"stroke": None},
-                "axis": {
-                    **dict.fromkeys(("labelColor", "titleColor"), ink),
-                    **dict.fromkeys(("labelFontSize", "titleFontSize"), size),
-                    **dict.fromkeys(("domainColor", "tickColor"), GREY),
-                    "titleFontWeight": "normal",
-                    "grid": False,
-                },
-            },
-        }
-    )
+    # A layer's beat changes whenever the player has moved its rows in place.
+    beats = {f"beat{index}": 0 for index in range(len(layers))}
+    plot = {
+        "type": "group",
+        "encode": _encode(x="left", y="top", width="w", height="h"),
+        "axes": [
+            _axis(axis, name, text)
+            for name, axis in (("x", x), ("y", y))
+            if axis.kind != "hidden"
+        ],
+        "marks": [
+            mark
+            for index, layer in enumerate(layers)
+            for mark in _marks(layer, f"rows{index}", f"datum.opacity + 0 * beat{index}", text)
+        ],
+    }
+    spec = {
+        "autosize": "none",
+        "config": {"aria": False},
+        "signals": [{"name": name, "value": value} for name, value in (_SIGNALS | beats).items()],
+        "data": [_data(layer, f"rows{index}") for index, layer in enumerate(layers)],
+        "scales": [_scale(x, "x", [0, {"signal": "w"}]), _scale(y, "y", [{"signal": "h"}, 0])],
+        "marks": [plot],
+    }
+    return json.dumps(spec, separators=(",", ":"))
 
 
-def _scale(axis: Axis, span: str) -> alt.Scale:
-    kind: Any = {"type": "log"} if axis.kind == "log" else {"zero": False}
-    return alt.Scale(domain=alt.ExprRef(expr=span), nice=False, **kind)
+def _encode(**channels: str) -> Json:
+    return {"update": {name: {"signal": expression} for name, expression in channels.items()}}
 
 
-def _axis(axis: Axis, ticks: str, text: Text) -> alt.Axis | None:
-    if axis.kind == "hidden":
-        return None
+def _scale(axis: Axis, name: str, pixels: list[Any]) -> Json:
+    kind = "log" if axis.kind == "log" else "linear"
+    domain = {"signal": f"{name}span"}
+    return {"name": name, "type": kind, "domain": domain, "range": pixels, "zero": False}
+
+
+def _axis(axis: Axis, scale: str, text: Text) -> Json:
     usual = "format(datum.value, abs(datum.value) >= 1e4 ? '~s' : '~g')"
     label = {
-        "number": usual,
         "whole": f"datum.value % 1 ? '' : {usual}",
         "log": "abs(log(datum.value) / LN10 - round(log(datum.value) / LN10)) > 1e-6 ? ''"
-        " : format(datum.value, datum.value >= 1 ? '~s' : '.0e')",
-    }[axis.kind]
+        " : format(datum.value, datum.value >= 1 ? '~s' : datum.value > 5e-4 ? '~g' : '.0e')",
+    }.get(axis.kind, usual)
     if axis.prefix:
         label = f"datum.value % 1 ? '' : {json.dumps(text(axis.prefix))} + datum.value"
-    return alt.Axis(
-        title=text(axis.title) if axis.title else None,
-        labelExpr=label,
-        tickCount=alt.ExprRef(
-            expr=f"max(2, {ticks} * {2.6 if axis.prefix else 1.5 if axis.kind == 'whole' else 1})"
-        ),
-        ticks=axis.kind == "number",
-        labelPadding=4,
-        labelOverlap=True,
-        labelFlush=False,
-    )
+    room = "w / em / 5" if scale == "x" else "h / em / 3.5"
+    density = 3.2 if axis.prefix else 1.4 if axis.kind == "whole" else 1
+    font = {"Color": "ink", "Font": "font", "FontSize": "0.9 * em"}
+    return {
+        "scale": scale,
+        "orient": "bottom" if scale == "x" else "left",
+        "title": text(axis.title) if axis.title else None,
+        "tickCount": {"signal": f"max(2, {room} * {density})"},
+        "ticks": axis.kind == "number",
+        "labels": axis.kind != "labelled",
+        "labelPadding": 4,
+        "labelOverlap": True,
+        "labelSeparation": 4,
+        "labelOpacity": 0.75,
+        "titleFontWeight": "normal",
+        **({"titleY": {"signal": "1.75 * em"}} if scale == "x" else {}),
+        **({"titleX": {"signal": "-3 * em"}} if scale == "y" else {}),
+        "domainColor": GREY,
+        "tickColor": GREY,
+        **{part + key: {"signal": font[key]} for part in ("label", "title") for key in font},
+        "encode": {"labels": _encode(text=label)},
+    }
 
 
-@lru_cache(maxsize=512)
-def _layer(layer: Layer, lang: str) -> dict[str, Any]:
-    chart = _mark(alt.Chart(alt.NamedData(name=layer.name)), layer).encode(x="x:Q", y="y:Q")
-    if layer.timed:
-        chart = chart.transform_filter("datum.born <= now && !(datum.died <= now)")
-    if layer.cells:
-        bits = f"sequence(1, length(datum.{layer.cells[0]}) + 1)"
-        chart = chart.transform_calculate(bit=bits).transform_flatten(["bit", *layer.cells])
-        half = 0 if layer.mark == "text" else 0.5
-        chart = chart.transform_calculate(x=f"datum.bit - {half}", x2="datum.bit + 0.5")
-    if layer.mark in ("image", "photo", "rect", "box", "segment"):
-        chart = chart.encode(x2="x2:Q", y2="y2:Q")
-    if layer.mark in ("line", "steps"):
-        chart = chart.encode(detail="series:N", order=alt.value(None))
-    if layer.mark == "text":
-        chart = chart.encode(text="label:N")
-    if layer.tooltip:
-        chart = chart.transform_calculate(tip=_sentence(Text(lang).entries[layer.tooltip]))
-        chart = chart.encode(tooltip="tip:N")
-    spec: dict[str, Any] = chart.to_dict(validate=False)
-    return {key: spec[key] for key in ("data", "mark", "encoding", "transform") if key in spec}
+def _data(layer: Layer, name: str) -> Json:
+    if not layer.cells:
+        return {"name": name}
+    half = 0 if layer.mark == "text" else 0.5
+    bits = f"sequence(1, length(datum.{layer.cells[0]}) + 1)"
+    steps = [
+        {"type": "formula", "as": "bit", "expr": bits},
+        {"type": "flatten", "fields": ["bit", *layer.cells]},
+        {"type": "formula", "as": "x", "expr": f"datum.bit - {half}"},
+        {"type": "formula", "as": "x2", "expr": "datum.bit + 0.5"},
+    ]
+    return {"name": name, "transform": steps}
 
 
-def _mark(chart: alt.Chart, layer: Layer) -> Any:
-    color = layer.color if layer.color in (INK, PAPER) else json.dumps(layer.color)
-    shape, opacity = json.dumps(layer.shape), str(layer.opacity)
-    if layer.grouped:
-        color = f"datum.group < 0 ? {_UNGROUPED} : {_cycle(GROUP_COLORS)}"
-        shape = f"datum.group < 0 ? 'circle' : {_cycle(GROUP_SHAPES)}"
-    if layer.linked:
-        inside = "inrange(datum.u, picked.x) && inrange(datum.v, picked.y)"
-        color = f"picked && picked.x && {inside} ? '{RED}' : ({color})"
-        opacity = f"picked && picked.x ? ({inside} ? 1 : 0.25) : {opacity}"
-    paint, size = alt.ExprRef(expr=color), f"{layer.size} * em / 15"
-    width, area = alt.ExprRef(expr=size), alt.ExprRef(expr=f"pow({size}, 2)")
-    look: dict[str, Any] = {"opacity": alt.ExprRef(expr=opacity)}
-    look["clip"] = layer.mark not in ("point", "ring", "text")  # These may sit on the edge.
-    if layer.dashed:
-        look["strokeDash"] = [6, 4]
+def _marks(layer: Layer, data: str, opacity: str, text: Text) -> list[Json]:
+    def mark(kind: str, clip: object = True, **channels: str) -> Json:
+        if layer.tooltip:
+            channels["tooltip"] = _sentence(text.entries[layer.tooltip])
+        return {
+            "type": kind,
+            "from": {"data": data},
+            "clip": clip,
+            "interactive": bool(layer.tooltip),
+            "encode": _encode(**{"x": _X, "y": _Y, "opacity": opacity, **channels}),
+        }
+
+    def words(halo: bool, **channels: str) -> list[Json]:
+        weight = "600" if layer.bold else "400"
+        look = {"text": "datum.label", "font": "font", "fontSize": _SIZE, "fontWeight": weight}
+        look |= {"align": repr(layer.align), "baseline": "'middle'", "lineBreak": r"'\n'"}
+        edge = {"stroke": "paper", "strokeWidth": "em / 4", "strokeJoin": "'round'"}
+        letters = mark("text", False, **{"fill": "datum.color", **look, **channels})
+        return [mark("text", False, **look | channels | edge), letters] if halo else [letters]
+
+    stroke = {"stroke": "datum.color", "strokeWidth": _SIZE, "strokeJoin": "'round'"}
+    stroke |= {"strokeDash": "[6, 4]"} if layer.dashed else {"strokeCap": "'round'"}
+    corner, area = {"x2": _X2, "y2": _Y2}, f"pow({_SIZE}, 2)"
     match layer.mark:
-        case "image" | "photo":
-            return chart.mark_image(aspect=layer.mark == "photo", smooth=layer.smooth, **look)
-        case "rect":
-            return chart.mark_rect(color=paint, **look)
-        case "box":
-            return chart.mark_rect(filled=False, color=paint, strokeWidth=width, **look)
-        case "segment":
-            return chart.mark_rule(color=paint, strokeWidth=width, **look)
-        case "line" | "steps":
-            bend: Any = "step-after" if layer.mark == "steps" else "linear"
-            return chart.mark_line(color=paint, strokeWidth=width, interpolate=bend, **look)
         case "point":
-            edge: dict[str, Any] = {"stroke": alt.ExprRef(expr="paper"), "strokeWidth": 0.6}
-            figure = alt.ExprRef(expr=shape)
-            return chart.mark_point(fill=paint, size=area, shape=figure, **edge, **look)
+            shapes = f"{json.dumps(GROUP_SHAPES)}[max(0, datum.group) % {len(GROUP_SHAPES)}]"
+            shape = f"{shapes} || 'circle'" if layer.grouped else repr(layer.shape)
+            # The edge doubles the cost of a point, and would swallow a small one.
+            edge = {"stroke": "datum.size > 5 ? paper : null", "strokeWidth": "0.8"}
+            return [mark("symbol", _LOOSE_CLIP, fill="datum.color", size=area, shape=shape, **edge)]
         case "ring":
-            return chart.mark_point(color=paint, size=area, strokeWidth=2, **look)
+            ring = {"size": area, "shape": repr(layer.shape)}
+            under = mark("symbol", _LOOSE_CLIP, stroke="paper", strokeWidth="4.5", **ring)
+            over = mark("symbol", _LOOSE_CLIP, stroke="datum.color", strokeWidth="2.2", **ring)
+            return [under, over] if layer.halo else [over]
         case "text":
-            if layer.cells:  # Digits show only where their cells are wide enough.
-                room = "width / abs(span(xspan)) > 0.7 * em && height / abs(span(yspan)) > 0.8 * em"
-                look["opacity"] = alt.ExprRef(expr=f"{room} ? 1 : 0")
-            look["dx"] = alt.ExprRef(expr=f"{layer.indent} * em")
-            return chart.mark_text(color=paint, fontSize=width, align=layer.align, **look)
-
-
-def _cycle(choices: tuple[str, ...]) -> str:
-    return f"{json.dumps(choices)}[datum.group % {len(choices)}]"
+            seen = f"inrange({_X}, [-em, w + em]) && inrange({_Y}, [-em, h + em])"
+            if layer.cells:  # Digits show only where their cells are large enough.
+                seen = "w / abs(span(xspan)) > 0.7 * em && h / abs(span(yspan)) > 0.8 * em"
+            shift = {"dx": f"{layer.indent} * em", "dy": f"{-layer.lift} * em"}
+            halo = layer.halo and not layer.cells
+            return words(halo, opacity=f"{seen} ? {opacity} : 0", **shift)
+        case "xticks":
+            return words(False, y="h + 0.95 * em", fontSize="0.9 * em")
+        case "yticks":
+            return words(False, x="-0.4 * em", align="'right'", fontSize="0.9 * em")
+        case "tile":
+            width = "(datum.size * w / abs(span(xspan)))"
+            height = f"({width} * datum.image.height / datum.image.width)"
+            box = {"x": f"{_X} - {width} / 2", "y": f"{_Y} - {height} / 2"}
+            box |= {"width": width, "height": height}
+            edge = {"stroke": "datum.edge", "strokeWidth": f"clamp({width} / 16, 1.5, 4)"}
+            under_it = {"y": f"{_Y} + {height} / 2 + 0.8 * em", "fontSize": "0.9 * em"}
+            return [
+                mark("image", False, image="datum.image", smooth="false", aspect="false", **box),
+                mark("rect", False, cornerRadius="1", **box, **edge),
+                *words(layer.halo, fill="ink", **under_it),
+            ]
+        case "line" | "steps" | "polygon":
+            bend = {"line": "linear", "steps": "step-after", "polygon": "linear-closed"}[layer.mark]
+            paint = {"fill": "datum.color"} if layer.mark == "polygon" else stroke
+            defined = "isValid(datum.x) && isValid(datum.y)"
+            line = mark("line", interpolate=repr(bend), defined=defined, **paint)
+            return [
+                {
+                    "type": "group",
+                    "from": {"facet": {"name": "series", "data": data, "groupby": "series"}},
+                    "clip": True,
+                    "marks": [{**line, "from": {"data": "series"}, "clip": False}],
+                }
+            ]
+        case "voronoi":
+            # `site` changes when a row moves, which tells Vega to cut the cells again.
+            paint = {"fill": "datum.color", "stroke": "ink", "strokeWidth": "1.5"}
+            cells = mark("path", x="0", y="0", siteX=_X, siteY=_Y, **paint)
+            cut = {"type": "voronoi", "x": "siteX", "y": "siteY", "size": {"signal": "[w, h]"}}
+            return [{**cells, "transform": [cut]}]
+        case "segment":
+            return [mark("rule", **corner, **stroke)]
+        case "arrow":
+            angle = f"atan2({_Y2} - {_Y}, {_X2} - {_X})"
+            length = f"hypot({_Y2} - {_Y}, {_X2} - {_X})"
+            head = f"min({length}, 0.4 * em + 2.4 * {_SIZE})"
+            neck = {"x2": f"{_X2} - {head} * cos({angle})", "y2": f"{_Y2} - {head} * sin({angle})"}
+            tip = {"x": _X2, "y": _Y2, "angle": f"{angle} * 180 / PI", "fill": "datum.color"}
+            tip |= {"shape": "'M0,0L-2,-0.9L-2,0.9Z'", "size": f"pow({head}, 2)"}
+            under = mark("rule", **neck, stroke="paper", strokeWidth=f"{_SIZE} + 2.5")
+            return [under] * layer.halo + [mark("rule", **neck, **stroke), mark("symbol", **tip)]
+        case "rect":
+            return [mark("rect", fill="datum.color", **corner)]
+        case "box":
+            return [mark("rect", **corner, **stroke)]
+        case "image" | "photo":
+            look = {"aspect": json.dumps(layer.mark == "photo"), "smooth": json.dumps(layer.smooth)}
+            return [mark("image", image="datum.image", **corner, **look)]
+        case "contour":
+            stretch = {
+                "scaleX": f"({_X2} - {_X}) / {CONTOUR_UNITS}",
+                "scaleY": f"({_Y2} - {_Y}) / {CONTOUR_UNITS}",
+            }
+            return [mark("path", path="datum.path", **stretch, **stroke)]
 
 
 def _sentence(template: str) -> str:

@@ -21,7 +21,10 @@ def source(*names: str) -> str:
     return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
 
 
-PLAYER_JS = source("dom.js", "picture.js", "player.js")
+PLAYER_JS = source(
+    *("dom.js", "rows.js", "motion.js", "chart.js", "picture.js"),
+    *("saving.js", "lecture.js", "words.js", "address.js", "player.js"),
+)
 
 
 def vega_bundle() -> str:

@@ -1,7 +1,12 @@
-// Text only ever enters the page as text nodes, never as markup.
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
+  return node;
+}
+
+// Markup comes only from typeset.py, which escapes every word and number that it is given.
+function write(node, markup) {
+  if (node.written !== markup) node.innerHTML = node.written = markup;
   return node;
 }
 

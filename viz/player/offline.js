@@ -1,10 +1,12 @@
-// With no server, the next scenario of a lecture is simply the next one in the file.
-const walkthrough = JSON.parse(document.querySelector("#walkthrough").textContent);
-
-function show(index, step) {
-  const data = { ...walkthrough[index], jump: { id: Math.random(), step } };
-  mount({ parentElement: document.body, data, setTriggerValue(name, direction) {
-    if (name === "lesson" && walkthrough[index + direction]) show(index + direction, direction > 0 ? 0 : Infinity);
-  } });
+// With no server, each player holds all its screens, and a lecture's next scenario is one of them.
+for (const host of document.querySelectorAll(".mpbil-player")) {
+  const screens = JSON.parse(host.firstElementChild.textContent);
+  const parentElement = host.attachShadow({ mode: "open" });
+  parentElement.append(document.querySelector("#mpbil-template").content.cloneNode(true));
+  const show = (index, step, opening) => mount({
+    parentElement,
+    data: { ...screens[index], jump: screens[index].figure ? null : { id: Math.random(), step, opening } },
+    setTriggerValue: (name, wanted) => name === "lesson" && show(wanted.index, wanted.atEnd ? Infinity : 0),
+  });
+  show(0, screens[0].start, Boolean(screens[0].lesson));
 }
-show(0, 0);

@@ -1,4 +1,4 @@
-"""A walkthrough as one HTML file that plays with no server and no network."""
+"""Players in one HTML file that needs no server and no network."""
 
 import html
 import json
@@ -14,24 +14,34 @@ _PAGE = """<!doctype html>
 <meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
 <title>{title}</title>
-<style>body {{ margin: 0; }} {css}</style>
+<style>body {{ margin: 0; background: light-dark(#ffffff, #11161d); }}</style>
 <body>
-{markup}
-<script type="application/json" id="walkthrough">{walkthrough}</script>
+{body}
+<template id="mpbil-template"><style>{css}</style>{markup}</template>
 <script type="module">{vega}</script>
 <script type="module">{player}</script>
 </html>
 """
 
 
-def offline_page(title: str, lang: str, walkthrough: Sequence[Mapping[str, Any]]) -> str:
-    """`walkthrough` holds the player's data for each scene, with all of its frames."""
+def embedded(*screens: Mapping[str, Any]) -> str:
+    """One player, for the body of a `document`. Several screens are a lecture's scenarios."""
+    data = json.dumps(screens, ensure_ascii=False).replace("<", "\\u003c")
+    return f'<div class="mpbil-player"><script type="application/json">{data}</script></div>'
+
+
+def document(title: str, lang: str, body: str) -> str:
+    """`body` is HTML, with any number of `embedded` players in it."""
     return _PAGE.format(
         lang=lang,
         title=html.escape(title),
+        body=body,
         css=source("player.css"),
         markup=source("player.html"),
-        walkthrough=json.dumps(walkthrough, ensure_ascii=False).replace("<", "\\u003c"),
         vega=vega_bundle(),
         player=PLAYER_JS + source("offline.js"),
     )
+
+
+def offline_page(title: str, lang: str, screens: Sequence[Mapping[str, Any]]) -> str:
+    return document(title, lang, embedded(*screens))

@@ -1,128 +1,113 @@
-// One Vega view for each panel. Python describes the charts; this only feeds them rows.
-const loadedRows = new WeakMap();
-const NOTHING = {};
-
-function rowsOf(columns) {
-  if (!loadedRows.has(columns)) loadedRows.set(columns, loadRows(columns));
-  return loadedRows.get(columns);
-}
-
-async function loadRows(columns) {
-  const entries = Object.entries(columns);
-  const length = entries.find(([, value]) => Array.isArray(value))?.[1].length ?? Math.sign(entries.length);
-  const rows = Array.from({ length }, (_, row) => Object.fromEntries(
-    entries.map(([name, value]) => [name, Array.isArray(value) ? value[row] : value])));
-  // Vega would load a URL after drawing, and the panel would flash blank.
-  if (columns.image) rows[0].image = await new Promise((done) =>
-    element("img", { onload: ({ target }) => done(target), src: columns.image }));
-  return rows;
-}
-
-function useLoadedImages(spec) {
-  for (const mark of spec.marks) if (mark.type === "image") mark.encode.update.image = { field: "image" };
-  return spec;
-}
-
+// The panels that a frame shows, and their motion from the frame before.
 class Picture {
-  views = [];
+  charts = new Map();
+  shown = [];
 
-  constructor(box, onClick) {
-    Object.assign(this, { box, onClick });
+  constructor(box, onTouch) {
+    Object.assign(this, { box, onTouch });
   }
 
-  async setUp({ panels, grid, locale }) {
-    while (!window.vegaEmbed) await new Promise((done) => setTimeout(done, 20));
-    const signature = JSON.stringify([locale, panels.map(({ name, spec }) => [name, spec])]);
-    if (signature !== this.signature) {
-      this.close();
-      this.signature = signature;
-      this.views = await Promise.all(panels.map((panel) => this.embed(panel, locale)));
-      this.box.replaceChildren(...this.views.map(({ figure }) => figure));
-    }
-    this.box.style.gridTemplate = grid;
-    this.views.forEach((shown, index) => {
-      const panel = (shown.panel = panels[index]);
-      shown.figure.style.cssText = `grid-area: ${panel.name}; --height: ${panel.phoneHeight}em`;
-      shown.holder.ariaLabel = panel.title;
-      shown.figure.firstChild.replaceChildren(element("b", {}, panel.title),
-        ...panel.legend.map(([glyph, color, label]) => element("span", {},
-          element("i", { style: `color: ${color === "ink" ? "inherit" : color}` }, glyph), element("i", {}, label))));
-    });
-  }
-
-  async embed(panel, formatLocale) {
-    const spec = JSON.parse(panel.spec);
-    const holder = element("div", { className: `holder ${panel.touch ?? ""}`, role: "img" }, element("div"));
-    const figure = element("figure", {}, element("figcaption"), holder);
-    const { view } = await vegaEmbed(holder.firstChild, spec, { mode: "vega-lite", renderer: "canvas",
-      actions: false, defaultStyle: false, hover: false, patch: useLoadedImages, formatLocale });
-    if (panel.touch === "click") view.addEventListener("click", ({ offsetX, offsetY }) => this.onClick({
-      panel: panel.name,
-      x: view.scale("x").invert(offsetX - view.padding().left),
-      y: view.scale("y").invert(offsetY - view.padding().top),
+  async setUp({ panels, locale }, live) {
+    while (!window.vega) await new Promise((done) => setTimeout(done, 10));
+    const old = this.charts;
+    this.charts = new Map(panels.map((panel) => {
+      let chart = old.get(panel.name);
+      if (chart?.panel.spec === panel.spec && locale.decimal === this.decimal) old.delete(panel.name);
+      else chart = new Chart(panel.spec, locale, this.onTouch);
+      chart.figure.style.setProperty("--height", `${panel.phoneHeight}em`);
+      return [panel.name, Object.assign(chart, { panel, live })];
     }));
-    if (panel.touch === "brush") view.addSignalListener("brush", (_, picked) => setTimeout(() =>
-      this.views.forEach((other) => other.view.signal("picked", picked).runAsync())));
-    return { view, figure, holder, layers: Object.keys(spec.datasets), held: {} };
+    this.decimal = locale.decimal;
+    old.forEach(({ view }) => view.finalize());
   }
 
-  async draw(frame, pool, later) {
-    const style = getComputedStyle(this.box);
-    const em = parseFloat(style.fontSize);
-    const columnsOf = ({ panel }, layer) => pool[frame.marks[panel.name]?.[layer] ?? panel.marks[layer]] ?? NOTHING;
-    const rows = await Promise.all(this.views.map((shown) =>
-      Promise.all(shown.layers.map((layer) => rowsOf(columnsOf(shown, layer))))));
-    await Promise.all(this.views.map((shown, index) => {
-      const { view, holder, panel, held } = shown;
-      holder.dataset.waiting = frame.waiting.includes(panel.name) ? later : "";
-      const changed = (name, value) => held[name] !== value && ((held[name] = value), true);
-      const [xspan, yspan] = frame.spans[panel.name] ?? panel.spans;
-      if (changed(" size", `${holder.clientWidth} ${holder.clientHeight} ${em} ${Object.values(panel.padding)}`)) {
-        const padding = Object.fromEntries(Object.entries(panel.padding).map(([side, ems]) => [side, Math.round(ems * em)]));
-        view.padding(padding).width(holder.clientWidth).height(holder.clientHeight);
+  rowsOf({ panel }, frame, pool) {
+    return Promise.all(panel.layers.map(async (layer) => {
+      const rows = await this.theme.rows(pool[frame.marks[panel.name]?.[layer.name] ?? panel.marks[layer.name]] ?? NOTHING, layer);
+      if (!layer.timed) return rows;
+      if (rows.now !== frame.now) {
+        const present = rows.filter(({ born, died }) => born <= frame.now && !(died != null && died <= frame.now));
+        Object.assign(rows, { now: frame.now, present: Object.assign(present, { keyed: rows.keyed }) });
       }
-      if (changed(" spans", `${xspan} ${yspan}`)) view.signal("xspan", xspan).signal("yspan", yspan);
-      view.signal("ink", style.color).signal("paper", style.backgroundColor).signal("em", em).signal("now", frame.now);
-      shown.layers.forEach((layer, at) => {
-        if (changed(layer, rows[index][at])) view.data(layer, rows[index][at].map((row) => ({ ...row })));
-      });
-      return view.runAsync();
+      return rows.present;
     }));
   }
 
-  // The panels and their captions, where they stand on the screen, as one SVG or PNG.
-  async save(format, name) {
-    const bounds = this.box.getBoundingClientRect();
-    const node = (tag, attributes, ...children) => {
-      const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-      for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);
-      made.append(...children);
-      return made;
+  chosen(frame, names) {
+    return (names.length ? names : [...new Set([...frame.show, ...this.charts.keys()])])
+      .filter((name) => !frame.waiting.includes(name) && this.charts.has(name)).map((name) => this.charts.get(name));
+  }
+
+  // `names` are the large panel and its companion; none means all of them.
+  async draw(frame, { pool, colors }, { names, seconds, backward }) {
+    this.halt();
+    const { color, backgroundColor, fontSize, fontFamily } = getComputedStyle(this.box);
+    if (this.theme?.ink !== color || this.theme.paper !== backgroundColor) this.theme = new Theme(color, backgroundColor, colors);
+    const loading = this.chosen(frame, names).map(async (chart) => [chart, await this.rowsOf(chart, frame, pool)]);
+    const filled = (await Promise.all(loading)).filter(([, layers], index) => !index || layers.some(({ length }) => length));
+    const [before, shown, rows] = [this.shown, filled.map(([chart]) => chart), filled.map(([, layers]) => layers)];
+    const left = before[0] && shown[0] !== before[0] && { ...before[0], edges: before[0].edges() };
+    this.arrange(shown, names.length);
+    shown.forEach((chart, index) => chart.label(frame, rows[index]));
+    shown.forEach((chart, index) => {
+      const old = before.includes(chart) && { rows: chart.rows, spans: chart.spans, edges: chart.edges() };
+      chart.measure(this.theme, parseFloat(fontSize), fontFamily);
+      chart.spans = frame.spans[chart.panel.name] ?? chart.panel.spans;
+      const start = !index && left ? handedOver(left, chart, rows[0], old) : old;
+      chart.aim(rows[index], chart.spans, seconds && start || null, backward);
+      if (seconds && !start) chart.figure.animate({ opacity: [0, 1] }, 1000 * seconds);
+    });
+    const began = performance.now();
+    const advance = async (now) => {
+      const time = seconds ? Math.min(1, Math.max(now - began, 8) / 1000 / seconds) : 1;
+      if (time < 1) this.request = requestAnimationFrame(advance);
+      await this.pose(ease(time));
     };
-    const svg = node("svg", { width: bounds.width, height: bounds.height },
-      node("rect", { width: "100%", height: "100%", fill: getComputedStyle(this.box).backgroundColor }));
-    for (const { view, holder } of this.views) {
-      const { left, top } = holder.getBoundingClientRect();
-      const chart = new DOMParser().parseFromString(await view.toSVG(), "image/svg+xml").documentElement;
-      svg.append(node("g", { transform: `translate(${left - bounds.left} ${top - bounds.top})` }, chart));
+    await advance(began);
+  }
+
+  // Loads a coming frame's rows and pictures, so that its key press finds them ready.
+  prepare(frame, { pool }) {
+    for (const { panel } of this.chosen(frame, frame.show)) {
+      for (const layer of panel.layers) this.theme.rows(pool[frame.marks[panel.name]?.[layer.name]] ?? NOTHING, layer);
     }
-    for (const word of this.box.querySelectorAll("b, i")) {
-      const { left, bottom, width } = word.getBoundingClientRect();
-      const { color, font, fontSize } = getComputedStyle(word);
-      svg.append(node("text", { x: left - bounds.left, y: bottom - bounds.top - parseFloat(fontSize) / 4, fill: color,
-        textLength: width, lengthAdjust: "spacingAndGlyphs", style: `font: ${font}` }, word.textContent));
+  }
+
+  async pose(share) {
+    await Promise.all(this.shown.map((chart) => chart.pose(share)));
+    this.box.toggleAttribute("data-moving", share < 1);
+  }
+
+  halt() {
+    cancelAnimationFrame(this.request);
+  }
+
+  arrange(shown, focused) {
+    const count = shown.length;
+    this.box.dataset.layout = count === 1 ? "one" : !focused ? "all" : shown[1]?.panel.wide ? "under" : "beside";
+    this.box.style.setProperty("--columns", count > 4 ? 3 : 2);
+    if (count !== this.shown.length || shown.some((chart, index) => chart !== this.shown[index])) {
+      this.box.replaceChildren(...shown.map(({ figure }) => figure));
     }
-    let href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
-    if (format === "png") {
-      const [{ image }] = await loadRows({ image: href });
-      const canvas = element("canvas", { width: 2 * bounds.width, height: 2 * bounds.height });
-      canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-      href = canvas.toDataURL();
-    }
-    element("a", { href, download: `${name}.${format}` }).click();
+    this.shown = shown;
   }
 
   close() {
-    this.views.forEach(({ view }) => view.finalize());
+    this.halt();
+    this.charts.forEach(({ view }) => view.finalize());
   }
+}
+
+// When another panel becomes the large one, keyed rows fly into its layers of the same name.
+function handedOver(left, chart, rows, own) {
+  const edges = chart.edges();
+  const rescale = (value, from, to) => mix(...to, (value - from[0]) / (from[1] - from[0]));
+  const carry = (value, axis) => rescale(rescale(value, ...left.edges[axis]), ...edges[axis].toReversed());
+  return { spans: chart.spans, rows: chart.panel.layers.map((layer, at) => {
+    const from = left.rows[left.panel.layers.findIndex(({ name }) => name === layer.name)];
+    if (!from?.keyed || !left.panel.linear || !chart.panel.linear) return own ? own.rows[at] : layer.still ? rows[at] : [];
+    return from.map((row) => ({ ...row, x: carry(row.x, "x"), y: carry(row.y, "y"),
+      ...(row.x2 != null && { x2: carry(row.x2, "x"), y2: carry(row.y2, "y") }),
+      ...(layer.tile && { size: Math.abs(carry(row.size, "x") - carry(0, "x")) }) }));
+  }) };
 }

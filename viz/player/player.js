@@ -1,29 +1,40 @@
 // A cursor over frames that Python made, with its buttons and keys.
-const PREFETCH = 12; // frames ahead of the cursor that should be at hand
+const PREFETCH = 24; // frames ahead of the cursor that should be at hand
+const FAST = 5; // steps a second from which marks no longer travel
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 class Player {
   frames = new Map();
   answers = {};
   step = 0;
   tab = "code";
+  allViews = false;
   work = Promise.resolve();
+  closing = new AbortController();
 
   constructor(root) {
     const by = (name) => Object.fromEntries(
       [...root.querySelectorAll(`[data-${name}]`)].map((node) => [node.dataset[name], node]));
     Object.assign(this, { root, slots: by("slot"), buttons: by("do"), tabs: by("tab") });
-    this.picture = new Picture(this.slots.picture, (place) => this.send("click", place));
+    this.picture = new Picture(this.slots.picture, (touch) => {
+      this.playing = null;
+      this.send("touch", { ...touch, step: this.step });
+    });
     const following = (steps) => steps.find((step) => step > this.step) ?? this.scene.steps - 1;
     const open = (tab) => () => { this.tab = tab; this.redraw(); };
+    const save = (saver, subject) => () => { this.slots.menu.open = false; saver(subject, `${this.scene.name}-${this.step}`); };
+    const stepping = (direction) => (event) =>
+      (this.data.lecture && !event?.shiftKey ? present(this, direction) : this.go(this.step + direction, true));
     this.actions = {
-      back: () => this.go(this.step - 1),
-      next: () => this.go(this.step + 1),
-      generation: () => this.go(following(this.scene.generations)),
-      event: () => this.go(following(this.scene.events)),
+      back: stepping(-1),
+      next: stepping(1),
+      generation: () => this.go(following(this.scene.generations), true),
+      event: () => this.go(following(this.scene.events), true),
       first: () => this.go(0),
       last: () => this.go(Infinity),
       play: () => (this.playing ? this.go(this.step) : this.play(this.scene.steps - 1)),
-      code: open("code"), predict: open("predict"), compare: open("compare"),
+      views: () => { this.allViews = !this.allViews; this.redraw(); },
+      code: open("code"), python: open("python"), predict: open("predict"), compare: open("compare"),
       turn: () => {
         const { turns } = this.scene;
         const from = this.step + (this.tab === "turn");
@@ -32,74 +43,83 @@ class Player {
       },
       pin: () => this.send("pin", true),
       unpin: () => this.send("pin", false),
-      link: () => this.copyLink(),
-      png: () => this.picture.save("png", `${this.scene.name}-${this.step}`),
-      svg: () => this.picture.save("svg", `${this.scene.name}-${this.step}`),
+      link: () => copyLink(this),
+      png: save(savePng, this.picture), svg: save(saveSvg, this.picture), film: save(saveFilm, this),
+      list: () => this.data.lesson && showSlide(this, this.slide === "list" ? null : "list"),
       fullscreen: () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()),
-      leave: () => { if (document.fullscreenElement) document.exitFullscreen(); this.send("lesson", 0); },
+      leave: () => { if (document.fullscreenElement) document.exitFullscreen(); this.send("leave", this.step); },
     };
-    for (const [name, button] of Object.entries(this.buttons)) button.onclick = () => this.actions[name]();
+    for (const [name, button] of Object.entries(this.buttons)) button.onclick = (event) => this.actions[name](event);
     this.slots.scrubber.oninput = ({ target }) => this.go(Number(target.value));
-    this.closing = new AbortController();
-    window.addEventListener("keydown", (event) => this.press(event), { capture: true, signal: this.closing.signal });
-    this.sizes = new ResizeObserver(() => this.redraw());
-    this.sizes.observe(this.slots.picture);
+    const { signal } = this.closing;
+    addEventListener("keydown", (event) => this.press(event), { capture: true, signal });
+    addEventListener("pointerdown", (event) => (this.slots.menu.open &&= event.composedPath().includes(this.slots.menu)), { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.redraw(), { signal });
+    this.sizes = new ResizeObserver(() => this.drawnSize !== this.size() && this.redraw());
+    this.sizes.observe(root);
+    this.sight = new IntersectionObserver((seen) => this.playByItself(seen.at(-1).isIntersecting));
+    this.sight.observe(root);
+  }
+
+  size() {
+    return `${this.root.clientWidth} ${this.root.clientHeight} ${this.tab}`;
   }
 
   // Called with each new scene, each new window of frames and each change of theme.
   load(data, send) {
-    const scene = JSON.parse(data.scene);
-    const previous = this.scene;
-    if (scene.id !== previous?.id && data.lang === this.data?.lang) this.answers = {};
-    Object.assign(this, { data, send, scene, asked: null, leaving: false });
-    if (scene.id !== previous?.id) this.frames.clear();
-    for (const step of this.frames.keys()) if (Math.abs(step - this.step) > 3 * scene.frames.length) this.frames.delete(step);
-    scene.frames.forEach((frame, index) => this.frames.set(scene.first + index, { frame, scene }));
-    let step = memory.cursors[data.cursor] ?? data.start;
+    const scene = data.scene === this.data?.scene ? this.scene : JSON.parse(data.scene);
+    const [previous, changed] = [this.scene, scene.id !== this.scene?.id];
+    if (changed && data.lang === this.data?.lang) this.answers = {};
+    if (!previous && !data.figure && parent !== window) focus(); // In a frame, keys need the focus.
+    Object.assign(this, { data, send, scene, asked: null, leaving: false, live: !data.offline && !data.figure });
+    if (changed) this.frames.clear();
+    for (const step of this.frames.keys()) if (Math.abs(step - this.step) > 8 * scene.frames.length) this.frames.delete(step);
+    for (const frame of scene.frames) this.frames.set(frame.step, { frame, scene });
+    let step = data.figure ? (previous ? this.step : data.start) : memory.cursors[data.cursor] ?? data.start;
     if (previous?.name === scene.name && this.step > 0 && this.step === previous.steps - 1) step = Infinity;
-    if (data.jump && data.jump.id !== memory.jump) {
-      [memory.jump, step] = [data.jump.id, data.jump.step];
-      this.tab = data.jump.tab ?? (data.question && step === 0 ? "predict" : "code");
-      if (this.tab === "turn") step = scene.turns.find((at) => at >= step) ?? step;
-      this.answers = {};
-      if (document.activeElement.closest(".st-key-pills")) this.buttons.next.focus(); // They hold the arrows.
-    }
-    this.describe();
-    if (scene.id === previous?.id && step === this.step) this.move(step);
-    else this.go(step);
+    if (data.jump && data.jump.id !== memory.jump) step = this.obey(data.jump);
+    if (!data.lecture) showSlide(this, null);
+    describe(this);
+    this.offerFiles();
+    if (this.buttons[this.tab].hidden) this.tab = "code";
+    if (!changed && step === this.step) this.move(step);
+    else this.go(step, previous?.name === scene.name && changed);
+    if (this.opening) showSlide(this, "opening");
+    this.opening = false;
   }
 
-  describe() {
-    const { scene, data, slots, buttons } = this;
-    this.root.classList.toggle("lecture", data.lecture);
-    this.root.classList.toggle("offline", data.offline);
-    for (const [name, button] of Object.entries(buttons)) {
-      [button.textContent, button.title] = [data.labels[name], data.hints[name] ?? ""];
-    }
-    buttons.generation.textContent = scene.generation;
-    for (const name of ["speed", "scrubber"]) slots[name].ariaLabel = data.labels[name];
-    for (const name of ["title", "idea", "hint"]) slots[name].textContent = data[name];
-    slots.code.replaceChildren(...scene.code.map((line) => element("li", {}, line)));
-    slots.compare.replaceChildren(...data.comparison.map((row) =>
-      element("tr", {}, ...row.map((cell) => element("td", {}, cell)))));
-    slots.scrubber.max = scene.steps - 1;
-    slots.events.replaceChildren(...scene.events.map((step) =>
-      element("i", { style: `left: ${(100 * step) / (scene.steps - 1)}%` })));
-    buttons.predict.hidden = !data.question;
-    buttons.turn.hidden = !scene.turns.length;
-    buttons.unpin.hidden = !data.pinned;
-    if (buttons[this.tab].hidden) this.tab = "code";
+  // The server's order to put the cursor somewhere, which is followed once.
+  obey({ id, step, tab, opening }) {
+    memory.jump = id;
+    Object.assign(this, { answers: {}, opening, tab: tab ?? usualTab(this.data, step) });
+    showSlide(this, null);
+    if (document.activeElement.closest(".st-key-pills")) this.buttons.next.focus(); // They hold the arrows.
+    return this.tab === "turn" ? this.scene.turns.find((at) => at >= step) ?? step : step;
   }
 
-  go(step) {
+  // The server makes a file when it is asked for, and sends it with the next data.
+  offerFiles() {
+    const { files = [], file } = this.data;
+    this.slots.files.replaceChildren(...files.map(([name, label]) =>
+      element("button", { onclick: () => { this.slots.menu.open = false; this.send("file", name); } }, label)));
+    if (file && file.id !== memory.file) {
+      memory.file = file.id;
+      download(file.name, new Blob([file.text], { type: "application/octet-stream" }));
+    }
+  }
+
+  go(step, travelling) {
     this.playing = null;
-    this.move(step);
+    return this.move(step, travelling ? Infinity : 0);
   }
 
-  move(step) {
-    this.step = memory.cursors[this.data.cursor] = Math.max(0, Math.min(step, this.scene.steps - 1));
+  // `allowed` is how many seconds the marks may take to get there.
+  move(step, allowed = 0) {
+    this.step = Math.max(0, Math.min(step, this.scene.steps - 1));
+    this.allowed = calm.matches ? 0 : allowed;
+    if (!this.data.figure) memory.cursors[this.data.cursor] = this.step;
     const ahead = Math.min(PREFETCH, this.scene.frames.length);
-    const wanted = [this.step, this.step + ahead].find((at) => at < this.scene.steps && !this.frames.has(at));
+    const wanted = [this.step, this.step + ahead, this.step - 2].find((at) => at >= 0 && at < this.scene.steps && !this.frames.has(at));
     if (wanted !== undefined && this.asked === null) this.send("want", (this.asked = wanted));
     return this.redraw();
   }
@@ -113,119 +133,81 @@ class Player {
   }
 
   async draw() {
-    const { step, data, slots, buttons } = this;
-    const last = this.scene?.steps - 1;
+    const { step, data, drawn } = this;
     const { frame, scene } = this.frames.get(step) ?? {};
     if (!frame || this.closing.signal.aborted) return;
-    if (scene !== this.setUpFor) await this.picture.setUp((this.setUpFor = scene));
-    slots.say.ariaLive = this.playing ? "off" : "polite";
-    for (const name of ["say", "formula"]) if (slots[name].textContent !== frame[name]) slots[name].textContent = frame[name];
-    slots.counters.replaceChildren(...frame.counters.map(([name, value]) =>
-      element("div", {}, element("dt", {}, name), element("dd", {}, value))));
-    [...slots.code.children].forEach((line, index) => (line.ariaCurrent = index + 1 === frame.line ? "step" : null));
-    buttons.next.textContent = frame.next;
-    buttons.play.textContent = data.labels[this.playing ? "pause" : "play"];
-    buttons.back.ariaDisabled = step === 0;
-    for (const name of ["next", "generation", "event"]) buttons[name].ariaDisabled = step === last;
-    slots.scrubber.value = step;
-    slots.position.textContent = slots.scrubber.ariaValueText = `${step} / ${last}`;
-    if (data.lecture && data.question) this.tab = step === 0 || step === last ? "predict" : "code";
-    for (const [name, tab] of Object.entries(this.tabs)) buttons[name].ariaPressed = !(tab.hidden = name !== this.tab);
-    if (this.tab === "predict") this.quiz(slots.predict, data.question, "predict", step === last, "reveal", this.actions.last);
-    if (this.tab === "turn") this.quiz(slots.turn, frame.turn, step, step in this.answers, "another", this.actions.turn);
-    await this.picture.draw(frame, scene.pool, data.labels.later);
-    Object.assign(this.root.dataset, { step, steps: last + 1, run: scene.id });
-    memory.carry = frame.carry;
-    clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(() => this.writeAddress(), this.playing ? 300 : 0);
+    if (scene !== drawn?.scene) await this.picture.setUp(scene, this.live);
+    if (data.lecture && data.question) this.tab = step === 0 || step === scene.steps - 1 ? "predict" : "code";
+    const names = this.allViews ? [] : data.figure?.show ?? frame.show;
+    const same = drawn?.scene.id === scene.id && drawn.step === step;
+    tell(this, frame);
+    // A window of frames that arrives in mid-motion must not cut the motion short.
+    if (!(same && drawn.names === `${names}` && this.drawnSize === this.size() && this.slots.picture.hasAttribute("data-moving"))) {
+      const backward = step < drawn?.step;
+      const seconds = same ? 0 : Math.min(this.allowed, (backward ? drawn.frame : frame).seconds);
+      await this.picture.draw(frame, scene, { names, seconds, backward });
+    }
+    [this.drawn, this.drawnSize] = [{ step, frame, scene, names: `${names}` }, this.size()];
+    Object.assign(this.root.dataset, { step, steps: scene.steps, run: scene.id });
+    if (!data.figure) memory.carry = frame.carry;
+    setTimeout(() => followCursor(this));
+    const next = this.frames.get(step + 1);
+    if (next) setTimeout(() => this.picture.prepare(next.frame, next.scene), 1000 * frame.seconds + 30);
   }
 
-  quiz(box, quiz, id, revealed, onward, onOnward) {
-    const { labels } = this.data;
-    const chosen = this.answers[id];
-    const focused = [...box.querySelectorAll("button")].indexOf(box.getRootNode().activeElement);
-    const option = (label, index) => element("button", {
-      ariaPressed: index === chosen,
-      onclick: () => { this.answers[id] = index; this.redraw(); },
-    }, (!revealed ? "" : index === quiz.right ? "✓ " : index === chosen ? "✕ " : "") + label);
-    const verdict = chosen === undefined ? "" : labels[chosen === quiz?.right ? "right" : "wrong"];
-    box.replaceChildren(
-      ...(quiz ? [element("p", {}, quiz.question), element("div", {}, ...quiz.options.map(option))] : []),
-      element("p", { role: "status" }, ...(quiz && revealed ? [element("b", {}, verdict), ` ${quiz.why}`] : [])),
-      ...(revealed && id === "predict" ? [] : [element("button", { className: "onward", onclick: onOnward }, labels[onward])]));
-    box.querySelectorAll("button")[focused]?.focus();
-  }
-
-  async play(until, perSecond) {
-    const run = (this.playing = { until });
-    if (this.step >= until) this.move(0);
+  async play(until, gliding) {
+    const run = (this.playing = { until, gliding });
+    if (this.step >= until) await this.move(0);
     let due = performance.now();
     while (this.playing === run && this.step < until) {
       const now = await new Promise(requestAnimationFrame);
-      const interval = 1000 / (perSecond ?? this.slots.speed.value);
       if (this.playing !== run || now < due - 4 || !this.frames.has(this.step)) continue;
-      due = Math.max(due + interval, now - interval);
-      await this.move(Math.min(until, this.step + Math.ceil((perSecond ?? 1) / 30)));
+      const pace = gliding ?? this.data.figure?.pace ?? Number(this.slots.speed.value);
+      const step = Math.min(until, this.step + (gliding ? Math.ceil(pace / 30) : 1));
+      // Slow play waits for a long flight to land.
+      const seconds = Math.max(1 / pace, pace < FAST ? this.frames.get(step)?.frame.seconds ?? 0 : 0);
+      due = Math.max(due, now - 1000 / pace) + 1000 * seconds;
+      await this.move(step, pace < FAST || (gliding && step === until) ? Infinity : 0);
     }
     if (this.playing === run) this.go(this.step);
   }
 
-  // In a lecture one key glides from stop to stop, and then on to the next scenario.
-  present(direction) {
-    const { stops } = this.scene;
-    if (!memory.enlarged) document.documentElement.requestFullscreen?.().catch(() => {});
-    memory.enlarged = true;
-    const stop = direction > 0 ? stops.find((at) => at > this.step) : stops.findLast((at) => at < this.step);
-    if (stop === undefined) {
-      if (!this.leaving) this.send("lesson", direction);
-      this.leaving = !this.data.offline;
-    } else if (direction < 0 || this.playing || stop === this.step + 1) this.go(stop);
-    else this.play(stop, Math.max(10, (stop - this.step) / 1.5));
+  // A figure that plays by itself does so while it is in sight, over and over, until it is touched.
+  async playByItself(inSight) {
+    if (!this.data?.figure?.plays || this.takenOver) return;
+    const turn = (this.looping = {});
+    this.root.onpointerdown = () => (this.takenOver = true);
+    if (!inSight || calm.matches) return this.go(calm.matches ? Infinity : this.step);
+    await this.work;
+    while (this.looping === turn && !this.takenOver && !this.closing.signal.aborted) {
+      await this.play(this.scene.steps - 1);
+      await new Promise((done) => setTimeout(done, 2500));
+    }
   }
 
   press(event) {
-    const target = event.composedPath()[0];
+    const [target, ...around] = event.composedPath();
+    if (this.data.figure && ![target, ...around].includes(this.root)) return;
+    if (event.key === "Escape") this.slots.menu.open = false;
     const paging = event.key.startsWith("Page"); // A clicker's keys work wherever the focus is.
     const typing = target !== this.slots.scrubber
       && target.closest?.("input, textarea, select, [role=slider], [role=radiogroup], [role=dialog]");
     if (event.ctrlKey || event.metaKey || event.altKey || (typing && !paging)) return;
     if (event.key === " " && target.closest?.("button, a, summary")) return;
-    const direction = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[event.key];
-    const action = direction ? (direction > 0 ? "next" : "back")
-      : { " ": "play", g: "generation", e: "event", Home: "first", End: "last", f: "fullscreen" }[event.key];
+    const action = { ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back", " ": "play", g: "generation",
+      e: "event", v: "views", l: "list", Home: "first", End: "last", f: "fullscreen" }[event.key];
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
-    if (this.data.lecture && direction && !event.shiftKey) this.present(direction);
-    else this.actions[action]();
-  }
-
-  address() {
-    const address = new URL(location);
-    address.search = `${this.data.query}&step=${this.step}`;
-    return address;
-  }
-
-  writeAddress() {
-    if (this.data.offline || this.closing.signal.aborted || !location.pathname.endsWith(`/${this.data.page}`)) return;
-    const address = this.address();
-    if (address.href !== location.href) history.replaceState(history.state, "", address);
-    // Community Cloud shows the app in a frame, and copies this message to its address bar.
-    parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: address.search }, location.origin);
-  }
-
-  async copyLink() {
-    const link = this.address().href.replace("/~/+/", "/");
-    if (!navigator.clipboard) return prompt(this.data.labels.link, link); // plain HTTP has none
-    await navigator.clipboard.writeText(link);
-    this.buttons.link.textContent = "✓";
-    setTimeout(() => (this.buttons.link.textContent = this.data.labels.link), 1200);
+    this.takenOver = true;
+    this.actions[action](event);
   }
 
   close() {
     this.playing = null;
     this.closing.abort();
     this.sizes.disconnect();
+    this.sight.disconnect();
     this.picture.close();
     delete this.root.player;
   }
@@ -234,6 +216,12 @@ class Player {
 export default function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".player");
   const player = (root.player ??= new Player(root));
-  player.load(data, setTriggerValue);
+  // A figure may hold several runs, with a button for each.
+  const choose = (chosen) => {
+    player.load({ ...data, scene: data.choices?.[chosen][1] ?? data.scene }, setTriggerValue);
+    player.slots.choices.replaceChildren(...(data.choices?.length > 1 ? data.choices : []).map(([label], index) =>
+      write(element("button", { ariaPressed: index === chosen, onclick: () => choose((player.chosen = index)) }), label)));
+  };
+  choose(player.chosen ?? 0);
   return () => player.close();
 }

@@ -1,8 +1,8 @@
 """What a scene is: panels, and a list of cues that draw their frames on demand."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal
 
 from viz.charts.panel import Columns, Marks, Panel, Span
 from viz.text import Phrase
@@ -21,15 +21,19 @@ class Turn:
 @dataclass(frozen=True)
 class Frame:
     kind: str  # its texts are `<scene>.steps.<kind>.action`, `.say` and `.formula`
-    line: int  # of the pseudocode, from 1
+    line: str | int  # the NAME of a `# line: NAME` in the scene's sources, or "" for none
     facts: Mapping[str, Any]
     counters: Mapping[str, Any]
     marks: Mapping[str, Marks] = field(default_factory=dict)  # by panel
     now: float = 0  # the time that timed layers show
     spans: Mapping[str, tuple[Span, Span]] = field(default_factory=dict)  # where axes must move
-    waiting: tuple[str, ...] = ()  # panels that a later step fills
+    waiting: tuple[str, ...] = ()  # panels that have nothing to show yet
     turn: Turn | None = None
     carry: Mapping[str, int] = field(default_factory=dict)  # settings for the later stages
+    _: KW_ONLY
+    show: tuple[str, ...] = ()  # the large panel, then at most one companion
+    captions: Mapping[str, Phrase] = field(default_factory=dict)  # in place of panels' titles
+    seconds: float = 0.3  # that the marks take to arrive
 
 
 @dataclass(frozen=True)
@@ -38,22 +42,66 @@ class Cue:
     opens: bool = False  # a generation starts here
     event: bool = False
     turn: bool = False
+    _: KW_ONLY
+    added: bool = False  # links of version 1 did not count this step
+    stop: bool = False  # a lecture pauses here
+    tags: tuple[str, ...] = ()  # names by which a scenario may choose its own stops
+
+
+@dataclass(frozen=True)
+class Touch:
+    """What a mouse or a finger did on a panel, in the units of its axes."""
+
+    kind: Literal["click", "drag", "brush"]
+    panel: str
+    step: int
+    x: float  # where it ended
+    y: float
+    from_x: float  # where it began: a brush's other corner
+    from_y: float
+    layer: str | None = None  # of the row that was picked or dragged
+    key: int | str | None = None  # that row's key, or its index if it has none
 
 
 @dataclass(frozen=True)
 class Click:
-    """What a click on the picture does."""
+    """What a touch does."""
 
     changes: Mapping[str, Any]  # settings
     step: int | None = None
 
 
 @dataclass(frozen=True)
+class Sheet:
+    """A scene's data, for a CSV file."""
+
+    name: str  # ends the file's name: "optima"
+    header: Sequence[str]
+    rows: Iterable[Sequence[object]]
+
+
+@dataclass(frozen=True)
 class Scene:
     name: str  # the text file that holds its words
-    grid: str  # a CSS grid-template over the panels' names
     panels: Sequence[Panel]
     cues: Sequence[Cue]
     facts: Mapping[str, Any]  # how the run ended: questions and pinned runs read these
     curve: Columns | None = None  # its progress, which a pinned run lends to the next
-    click: Callable[[str, float, float], Click] | None = None  # panel, x, y
+    click: Callable[[str, float, float], Click] | None = None
+    _: KW_ONLY
+    sources: Sequence[Callable[..., object]] = ()  # the engine's functions that it lights
+    code: str = "code"  # the table of its text file that holds the pseudocode
+    about: Phrase | None = None  # stays in view above the picture: the function's formula
+    touch: Callable[[Touch], Click | None] | None = None
+    sheet: Callable[[], Sheet] | None = None
+    script: Callable[[], str] | None = None  # Python that prints this stage's result
+
+
+_init = Scene.__init__
+
+
+def _without_grid(self: Scene, name: str, *rest: Any, **more: Any) -> None:
+    _init(self, name, *(rest[1:] if rest and isinstance(rest[0], str) else rest), **more)
+
+
+Scene.__init__ = _without_grid  # type: ignore[method-assign,assignment]

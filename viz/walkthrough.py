@@ -1,19 +1,25 @@
 """All that the player shows for one link: frames, the lesson's words, and a pinned run's facts."""
 
 import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from viz.lessons import Question, Scenario, say, scenarios
+from viz.charts.spec import Json
+from viz.lessons import Question, Scenario, lesson, say, scenarios
 from viz.links import Link, write_link
 from viz.player import frames
+from viz.player.screen import screen, stops_of
+from viz.player.typeset import typeset
 from viz.runs.cache import shared
-from viz.runs.options import resolved
 from viz.scenes.model import Scene
 from viz.settings import KNOBS, Settings
 from viz.stages import STAGES
 from viz.text import Text
+
+STOPS_OF_A_TAG = 3  # unless the scenario says how many, as in "halve:1"
 
 
 @dataclass
@@ -26,7 +32,6 @@ class _Run:
 
     @property
     def scene(self) -> Scene:
-        # Not `cached_property`: on Python 3.11 one visitor's long run would lock it for all.
         self.built = self.built or STAGES[self.page].scene(self.settings)
         return self.built
 
@@ -36,36 +41,47 @@ class _Outline(NamedTuple):
     steps: int
     window: int
     facts: dict[str, Any]
+    stops: list[int]
+    tagged: dict[str, list[int]]
+    files: list[str]
 
 
-def player_data(page: str, link: Link, text: Text, offline: bool = False) -> dict[str, Any]:
+def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Json:
     """With the window of frames around the link's step, or, for a file, with them all."""
     stage = STAGES[page]
     settings = stage.relevant(link.settings)
     pin = link.pin and stage.relevant(link.pin)
     run, pinned = _Run(page, settings), _Run(page, pin) if pin else None
-    name, steps, length, facts = _outline(run)
-    first = 0 if offline else min(link.step, steps - 1) // length * length
-    window = range(first, steps if offline else min(first + length, steps))
+    outline = _outline(run)
+    first = 0 if offline else min(link.step, outline.steps - 1) // outline.window * outline.window
+    steps = range(first, outline.steps if offline else min(first + outline.window, outline.steps))
     scenario = active_scenario(page, link)
+    # A lecture goes on from its scenario even after a click has changed the run.
+    presented = scenarios().get(link.scenario or "") if link.lecture else None
+    title = text.entries.get(f"pages.{outline.name}") or text(f"pages.{page}")
+    idea = say(scenario.note, text.lang) if scenario else text.entries[f"{outline.name}.idea"]
     question = scenario and scenario.question
-    return {
-        "page": page,
+    data = screen(_window(run, pinned, steps, text.lang), text) | {
         "cursor": stage.cursor(settings),
         "start": stage.opening_step(link.settings),
-        "lang": text.lang,
-        "scene": _window(run, pinned, window, text.lang),
-        "query": urlencode(write_link(link)),
-        "title": _title(page, scenario, link.lecture, text),
-        "idea": say(scenario.note, text.lang) if scenario else text(f"{name}.idea"),
-        "question": question and _question(question, facts, text),
+        "title": f"{title}: {say(presented.title, text.lang)}" if presented else title,
+        "idea": typeset(idea, None, text),
+        "question": question and _question(question, outline.facts, text),
+        "stops": _stops(outline, presented or scenario),
+        "lecture": link.lecture,
+        "lesson": presented and _lesson(presented, text),
+        "offline": offline,
+    }
+    if offline:
+        return data
+    query = write_link(link)
+    return data | {
+        "page": page,
+        "query": urlencode(query),
+        "missing": "needs_file" in query,
         "comparison": _comparison(page, [pin, settings] if pin else [settings], text),
         "pinned": bool(pin),
-        "lecture": link.lecture,
-        "offline": offline,
-        "labels": text.table("player"),
-        "hints": text.table("player.hints"),
-        "hint": _place_in_lesson(scenario, text),
+        "files": [(name, text(f"player.files.{name}")) for name in outline.files],
     }
 
 
@@ -85,8 +101,15 @@ def outcome(page: str, settings: Settings) -> dict[str, Any]:
 
 @shared
 def _outline(run: _Run) -> _Outline:
-    scene = run.scene
-    return _Outline(scene.name, len(scene.cues), frames.window_length(scene), dict(scene.facts))
+    scene, tagged = run.scene, defaultdict(list)
+    for step, cue in enumerate(scene.cues):
+        for tag in cue.tags:
+            tagged[tag].append(step)
+    files = ["csv", "script", "html", "lecture"]
+    length = frames.window_length(scene)
+    return _Outline(
+        scene.name, len(scene.cues), length, dict(scene.facts), stops_of(scene), dict(tagged), files
+    )
 
 
 @shared
@@ -95,34 +118,44 @@ def _window(run: _Run, pin: _Run | None, steps: range, lang: str) -> str:
     return frames.window(run.scene, steps, Text(lang), name, pin.scene.curve if pin else None)
 
 
-def _title(page: str, scenario: Scenario | None, lecture: bool, text: Text) -> str:
-    title = text(f"pages.{page}")
-    return f"{title}: {say(scenario.title, text.lang)}" if scenario and lecture else title
+def _stops(outline: _Outline, scenario: Scenario | None) -> list[int]:
+    wanted: Sequence[str] = getattr(scenario, "stops", ())
+    chosen = [
+        step
+        for tag, _, count in (entry.partition(":") for entry in wanted)
+        for step in outline.tagged.get(tag, [])[: int(count) if count.isdecimal() else STOPS_OF_A_TAG]
+    ]
+    return sorted({0, *chosen, outline.steps - 1}) if chosen else outline.stops
 
 
-def _place_in_lesson(scenario: Scenario | None, text: Text) -> str:
-    if not scenario:
-        return text("player.keys")
-    others = [other.id for other in scenarios().values() if other.lesson == scenario.lesson]
-    return text("app.lesson_place", index=others.index(scenario.id) + 1, count=len(others))
-
-
-def _question(question: Question, facts: dict[str, Any], text: Text) -> dict[str, Any]:
+def _lesson(scenario: Scenario, text: Text) -> Json:
+    others, name = lesson(scenario.lesson), scenario.lesson
+    slides = text.table(f"player.slides.{name}")
     return {
-        "question": say(question.ask, text.lang),
-        "options": [say(option, text.lang) for option in question.options],
+        "title": slides.get("title") or text.entries.get(f"pages.{name}", name),
+        "opening": typeset(slides.get("opening", ""), None, text),
+        "closing": typeset(slides.get("closing", ""), None, text),
+        "index": [each.id for each in others].index(scenario.id),
+        "scenarios": [(text(f"pages.{each.page}"), say(each.title, text.lang)) for each in others],
+    }
+
+
+def _question(question: Question, facts: Mapping[str, Any], text: Text) -> Json:
+    return {
+        "question": typeset(say(question.ask, text.lang), None, text),
+        "options": [typeset(say(option, text.lang), None, text) for option in question.options],
         "right": question.right(facts),
-        "why": text.fill(say(question.reveal, text.lang), facts),
+        "why": typeset(say(question.reveal, text.lang), facts, text),
     }
 
 
 def _comparison(page: str, runs: list[Settings], text: Text) -> list[list[str]]:
     """A column for each run: the knobs in which they differ, then how each ended."""
     rows = [["", *[text("app.pinned_run"), text("app.this_run")][-len(runs) :]]]
-    for key in KNOBS:
+    for key in KNOBS if len(runs) > 1 else ():
         if len({getattr(run, key) for run in runs}) > 1:
-            values = [_setting(key, resolved(run, key), text) for run in runs]
-            rows.append([text(f"knobs.{key}.label"), *values])
+            values = [_setting(key, run.resolved(key), text) for run in runs]
+            rows.append([text.entries.get(f"knobs.{key}.label", key), *values])
     outcomes = [outcome(page, run) for run in runs]
     for fact in outcomes[-1]:
         if f"facts.{fact}" in text.entries:
@@ -131,7 +164,7 @@ def _comparison(page: str, runs: list[Settings], text: Text) -> list[list[str]]:
     return rows
 
 
-def _setting(key: str, value: Any, text: Text) -> str:
+def _setting(key: str, value: object, text: Text) -> str:
     if value is None:
         return "–"
     if KNOBS[key].options:

@@ -34,6 +34,11 @@ def mount_player(data: Mapping[str, Any], **handlers: Handler) -> None:
     _mount(_player, "player", data, handlers)
 
 
+def mount_figure(data: Mapping[str, Any], key: str) -> None:
+    """A page with figures must also call `mount_vega`, once."""
+    _mount(_player, key, data, {})
+
+
 def mount_header(data: Mapping[str, Any], go: Handler) -> None:
     _mount(_header, "header", data, {"go": go})
 

@@ -162,7 +162,11 @@ def _frame(scene: Scene, frame: Frame, following: Frame | None, pool: _Pool, tex
             [text(f"counters.{name}"), text.format_field(value, "")]
             for name, value in frame.counters.items()
         ],
-        "marks": {panel: pool.add(marks) for panel, marks in frame.marks.items()},
+        "marks": {
+            panel.name: pool.add(frame.marks[panel.name])
+            for panel in scene.panels
+            if panel.name in frame.marks
+        },
         "spans": frame.spans,
         "show": frame.show,
         "captions": {panel: phrase(caption, text) for panel, caption in frame.captions.items()},

@@ -1,44 +1,69 @@
-"""A run to take away: as a table, and as a file that plays it."""
+"""A run to take away: as a table, as a script, and as a file that plays it."""
 
 import csv
 import io
-import numbers
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
-from viz.lessons import lesson
+import numpy as np
+
+from viz.lessons import lesson, lesson_title, scenarios
 from viz.links import Link
 from viz.player.offline import offline_page
-from viz.scenes.model import Frame, Scene
+from viz.scenes.model import Scene, Sheet
+from viz.stages import STAGES
 from viz.text import Phrase, Text
 from viz.walkthrough import player_data
+lazy from viz.script import script
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # to a spreadsheet
+
+
+def take_away(kind: str, page: str, link: Link) -> tuple[str, str]:
+    """The name and the text of one of the files in the player's menu."""
+    stage, text = STAGES[page], Text(link.lang or "en")
+    stem = f"{stage.scene_name(link.settings)}_seed{link.settings.seed}"
+    if kind == "lecture":
+        scenario = scenarios().get(link.scenario or "")
+        own = scenario and scenario.lesson.startswith("own:")
+        name = scenario.lesson if scenario and own else stage.lecture
+        return f"{name.removeprefix('own:')}.html", lecture_file(name, text.lang).decode()
+    if kind == "html":
+        shown = replace(link, lecture=False, pin=None)
+        return f"{stem}.html", offline_file(text(f"pages.{page}"), [(page, shown)], text).decode()
+    scene = stage.scene(link.settings)
+    if kind == "script":
+        return f"run_{stem}.py", scene.script() if scene.script else script(page, link.settings)
+    sheet = scene.sheet() if scene.sheet else _counters(scene)
+    return f"{stem}_{sheet.name}.csv", as_csv(sheet, text)
+
+
+def as_csv(sheet: Sheet, text: Text) -> str:
+    """Numbers are written for programs, in any language. The first mark lets Excel read UTF-8."""
+    table = io.StringIO()
+    rows = (sheet.header, *sheet.rows)
+    csv.writer(table).writerows([_cell(value, text) for value in row] for row in rows)
+    return "\ufeff" + table.getvalue()
+
+
+def _cell(value: object, text: Text) -> object:
+    if isinstance(value, Phrase):
+        value = text.format_field(value, "")
+    if isinstance(value, str):
+        return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _counters(scene: Scene) -> Sheet:
+    """For a scene that has no data of its own: what it counts at each step."""
+    counted = [cue.draw().counters for cue in scene.cues]
+    names = list({name: None for counters in counted for name in counters})
+    rows = ([step, *map(counters.get, names)] for step, counters in enumerate(counted))
+    return Sheet("steps", ["step", *names], rows)
 
 
 def run_table(scene: Scene, text: Text) -> bytes:
-    """A row for each step, with every number that it shows. The mark lets Excel read UTF-8."""
-    frames = [cue.draw() for cue in scene.cues]
-    rows = [{"step": step, **_row(scene, frame, text)} for step, frame in enumerate(frames)]
-    table = io.StringIO()
-    writer = csv.DictWriter(table, list({column: None for row in rows for column in row}))
-    writer.writeheader()
-    writer.writerows(rows)
-    return table.getvalue().encode("utf-8-sig")
-
-
-def _row(scene: Scene, frame: Frame, text: Text) -> dict[str, Any]:
-    own = {name: value for name, value in frame.facts.items() if name not in scene.facts}
-    sentence = text(f"{scene.name}.steps.{frame.kind}.say", **frame.facts)
-    return {"kind": frame.kind, "sentence": sentence, **dict(_numbers({**own, **frame.counters}))}
-
-
-def _numbers(facts: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    for name, value in facts.items():
-        if isinstance(value, numbers.Real):
-            yield name, value
-        elif isinstance(value, tuple):
-            yield from _numbers({f"{name}_{axis}": part for axis, part in enumerate(value, 1)})
-        elif isinstance(value, Phrase) and "part" in value.facts:
-            yield name, value.facts["part"]
+    return as_csv(_counters(scene), text).encode()
 
 
 def offline_file(title: str, screens: Sequence[tuple[str, Link]], text: Text) -> bytes:
@@ -52,4 +77,4 @@ def lecture_file(name: str, lang: str) -> bytes:
     screens = [
         (each.page, Link(each.settings, lang, each.id, lecture=True)) for each in lesson(name)
     ]
-    return offline_file(text(f"pages.{name}"), screens, text)
+    return offline_file(lesson_title(name, text), screens, text)

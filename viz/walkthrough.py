@@ -1,14 +1,14 @@
 """All that the player shows for one link: frames, the lesson's words, and a pinned run's facts."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from viz.charts.spec import Json
-from viz.lessons import Question, Scenario, lesson, say, scenarios
+from viz.lessons import Question, Scenario, lesson, lesson_title, say, scenarios
 from viz.links import Link, write_link
 from viz.player import frames
 from viz.player.screen import screen, stops_of
@@ -19,7 +19,7 @@ from viz.settings import KNOBS, Settings
 from viz.stages import STAGES
 from viz.text import Text
 
-STOPS_OF_A_TAG = 3  # unless the scenario says how many, as in "halve:1"
+STOPS_OF_A_NAME = 3  # unless the scenario says how many, as in "halve:1"
 
 
 @dataclass
@@ -42,8 +42,6 @@ class _Outline(NamedTuple):
     window: int
     facts: dict[str, Any]
     stops: list[int]
-    tagged: dict[str, list[int]]
-    files: list[str]
 
 
 def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Json:
@@ -63,11 +61,11 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
     question = scenario and scenario.question
     data = screen(_window(run, pinned, steps, text.lang), text) | {
         "cursor": stage.cursor(settings),
-        "start": stage.opening_step(link.settings),
+        "start": scenario.step if scenario and offline else stage.opening_step(link.settings),
         "title": f"{title}: {say(presented.title, text.lang)}" if presented else title,
         "idea": typeset(idea, None, text),
         "question": question and _question(question, outline.facts, text),
-        "stops": _stops(outline, presented or scenario),
+        "stops": _stops(run, outline, presented or scenario),
         "lecture": link.lecture,
         "lesson": presented and _lesson(presented, text),
         "offline": offline,
@@ -81,7 +79,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
         "missing": "needs_file" in query,
         "comparison": _comparison(page, [pin, settings] if pin else [settings], text),
         "pinned": bool(pin),
-        "files": [(name, text(f"player.files.{name}")) for name in outline.files],
+        "files": list(text.table("player.files").items()),
     }
 
 
@@ -101,15 +99,9 @@ def outcome(page: str, settings: Settings) -> dict[str, Any]:
 
 @shared
 def _outline(run: _Run) -> _Outline:
-    scene, tagged = run.scene, defaultdict(list)
-    for step, cue in enumerate(scene.cues):
-        for tag in cue.tags:
-            tagged[tag].append(step)
-    files = ["csv", "script", "html", "lecture"]
+    scene = run.scene
     length = frames.window_length(scene)
-    return _Outline(
-        scene.name, len(scene.cues), length, dict(scene.facts), stops_of(scene), dict(tagged), files
-    )
+    return _Outline(scene.name, len(scene.cues), length, dict(scene.facts), stops_of(scene))
 
 
 @shared
@@ -118,21 +110,29 @@ def _window(run: _Run, pin: _Run | None, steps: range, lang: str) -> str:
     return frames.window(run.scene, steps, Text(lang), name, pin.scene.curve if pin else None)
 
 
-def _stops(outline: _Outline, scenario: Scenario | None) -> list[int]:
-    wanted: Sequence[str] = getattr(scenario, "stops", ())
-    chosen = [
-        step
-        for tag, _, count in (entry.partition(":") for entry in wanted)
-        for step in outline.tagged.get(tag, [])[: int(count) if count.isdecimal() else STOPS_OF_A_TAG]
-    ]
+def _stops(run: _Run, outline: _Outline, scenario: Scenario | None) -> list[int]:
+    wanted = scenario.stops if scenario else ()
+    chosen = [step for stop in wanted for step in _steps_named(run, stop) if step < outline.steps]
     return sorted({0, *chosen, outline.steps - 1}) if chosen else outline.stops
+
+
+@shared
+def _steps_named(run: _Run, stop: int | str) -> list[int]:
+    """A step itself, or the first few cues with that tag, or else with frames of that kind."""
+    if isinstance(stop, int):
+        return [max(0, stop)]
+    name, _, count = stop.partition(":")
+    cues = list(enumerate(run.scene.cues))
+    tagged = [step for step, cue in cues if name in cue.tags]
+    steps = tagged or (step for step, cue in cues if cue.draw().kind == name)
+    return list(islice(steps, int(count) if count.isdecimal() else STOPS_OF_A_NAME))
 
 
 def _lesson(scenario: Scenario, text: Text) -> Json:
     others, name = lesson(scenario.lesson), scenario.lesson
     slides = text.table(f"player.slides.{name}")
     return {
-        "title": slides.get("title") or text.entries.get(f"pages.{name}", name),
+        "title": slides.get("title") or lesson_title(name, text),
         "opening": typeset(slides.get("opening", ""), None, text),
         "closing": typeset(slides.get("closing", ""), None, text),
         "index": [each.id for each in others].index(scenario.id),

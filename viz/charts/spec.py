@@ -4,8 +4,8 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from viz.charts.panel import Axis, Layer, Panel
 from viz.charts.palette import GREY, GROUP_SHAPES
+from viz.charts.panel import Axis, Layer, Panel
 from viz.text import Text, parts_of
 
 type Json = dict[str, Any]
@@ -40,9 +40,7 @@ def chart(x: Axis, y: Axis, layers: tuple[Layer, ...], lang: str) -> str:
         "type": "group",
         "encode": _encode(x="left", y="top", width="w", height="h"),
         "axes": [
-            _axis(axis, name, text)
-            for name, axis in (("x", x), ("y", y))
-            if axis.kind != "hidden"
+            _axis(axis, name, text) for name, axis in (("x", x), ("y", y)) if axis.kind != "hidden"
         ],
         "marks": [
             mark
@@ -132,7 +130,8 @@ def _marks(layer: Layer, data: str, opacity: str, text: Text) -> list[Json]:
 
     def words(halo: bool, **channels: str) -> list[Json]:
         weight = "600" if layer.bold else "400"
-        look = {"text": "datum.label", "font": "font", "fontSize": _SIZE, "fontWeight": weight}
+        label = "isValid(datum.label) ? toString(datum.label) : ''"
+        look = {"text": label, "font": "font", "fontSize": _SIZE, "fontWeight": weight}
         look |= {"align": repr(layer.align), "baseline": "'middle'", "lineBreak": r"'\n'"}
         edge = {"stroke": "paper", "strokeWidth": "em / 4", "strokeJoin": "'round'"}
         letters = mark("text", False, **{"fill": "datum.color", **look, **channels})
@@ -191,7 +190,8 @@ def _marks(layer: Layer, data: str, opacity: str, text: Text) -> list[Json]:
             ]
         case "voronoi":
             # `site` changes when a row moves, which tells Vega to cut the cells again.
-            paint = {"fill": "datum.color", "stroke": "ink", "strokeWidth": "1.5"}
+            paint = {"fill": "datum.color", "fillOpacity": opacity, "opacity": "1"}
+            paint |= {"stroke": "ink", "strokeOpacity": f"min(0.55, 4 * ({opacity}))"}
             cells = mark("path", x="0", y="0", siteX=_X, siteY=_Y, **paint)
             cut = {"type": "voronoi", "x": "siteX", "y": "siteY", "size": {"signal": "[w, h]"}}
             return [{**cells, "transform": [cut]}]

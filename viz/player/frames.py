@@ -75,7 +75,7 @@ def window(
     """The frames of `steps`, with all that the scene's frames have in common."""
     pool = _Pool(text)
     shown = [with_pinned(panel, pinned) if pinned else panel for panel in scene.panels]
-    wanted = sorted({*steps, min(steps[-1] + 1, len(scene.cues) - 1)})
+    wanted = sorted({*steps, *(step + 1 for step in steps)} - {len(scene.cues)})
     drawn = {step: scene.cues[step].draw() for step in wanted}
     body = {
         "id": run,
@@ -137,6 +137,7 @@ def _layer(layer: Layer) -> Json:
         "still": bool(layer.cells),
         "tile": layer.mark == "tile",
         "touch": layer.touch,
+        "button": layer.mark == "text" and bool(layer.touch),
     }
 
 

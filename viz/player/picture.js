@@ -21,8 +21,9 @@ class Picture {
     old.forEach(({ view }) => view.finalize());
   }
 
-  rowsOf({ panel }, frame, pool) {
+  rowsOf({ panel, live }, frame, pool) {
     return Promise.all(panel.layers.map(async (layer) => {
+      if (layer.button && !live) return [];
       const rows = await this.theme.rows(pool[frame.marks[panel.name]?.[layer.name] ?? panel.marks[layer.name]] ?? NOTHING, layer);
       if (!layer.timed) return rows;
       if (rows.now !== frame.now) {

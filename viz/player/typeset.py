@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
+
 lazy from latex2mathml.converter import convert_to_element
 
 from viz.charts.palette import NAMED, css
@@ -21,8 +22,23 @@ _COLOR = re.compile(rf"\\({'|'.join(NAMED)})\s*\{{|\\tint\{{(\w+)\}}\{{")
 _SLOT_MARK = 0xE000  # private characters stand for the slots while LaTeX is converted
 _MARKED = re.compile("<m[a-z]+[^<>]*>([\ue000-\ue0ff])</m[a-z]+>|([\ue000-\ue0ff])")
 _ATTRIBUTES = frozenset(
-    "accent columnalign displaystyle fence form linethickness lspace mathvariant maxsize minsize"
-    " movablelimits rspace scriptlevel stretchy width".split()
+    [
+        "accent",
+        "columnalign",
+        "displaystyle",
+        "fence",
+        "form",
+        "linethickness",
+        "lspace",
+        "mathvariant",
+        "maxsize",
+        "minsize",
+        "movablelimits",
+        "rspace",
+        "scriptlevel",
+        "stretchy",
+        "width",
+    ]
 )
 
 
@@ -121,7 +137,10 @@ def _markup(node: Element) -> str:
     kept = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
     if color := node.get("mathcolor"):
         own = len(color) == 1 and ord(color) >= _SLOT_MARK
-        kept |= {"class": "tint", "style": f"color:{color if own else css(NAMED.get(color, 'ink'))}"}
+        kept |= {
+            "class": "tint",
+            "style": f"color:{color if own else css(NAMED.get(color, 'ink'))}",
+        }
     if node.tag == "mi" and len(words) == 1 and words.isalpha() and "mathvariant" not in kept:
         kept["class"] = "letter"
     attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in kept.items())
@@ -149,7 +168,9 @@ def _filled(slot: _Slot, value: Any, decimals: int, text: Text) -> str:
     parts = list(value) if isinstance(value, tuple | list) else [value]
     written = [_digits(part, slot, decimals) for part in parts[:6]]
     separator = '<mo lspace="0">' + text.format_field([1, 1], "")[1] + "</mo>"
-    body = separator.join([_number(each, text) for each in written] + ["<mo>…</mo>"] * len(parts[6:7]))
+    body = separator.join(
+        [_number(each, text) for each in written] + ["<mo>…</mo>"] * len(parts[6:7])
+    )
     if isinstance(value, tuple) or (slot.role == "(" and re.search("[-e]", written[0])):
         body = f'<mo stretchy="false">(</mo>{body}<mo stretchy="false">)</mo>'
     if slot.role != "=":

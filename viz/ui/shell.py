@@ -13,7 +13,6 @@ import streamlit as st
 
 from viz.lessons import lesson
 from viz.links import Link, write_link
-from viz.player.assets import vega_bundle
 from viz.player.component import mount_header, mount_vega
 from viz.settings import KNOBS
 from viz.stages import STAGES, chain
@@ -73,7 +72,6 @@ def guard() -> Visit:
 
 @cache
 def _warm_up() -> None:
-    threading.Thread(target=vega_bundle, daemon=True).start()
     gc.freeze()  # Collections then pass over all that the imports made.
     sys.setswitchinterval(0.001)  # A long run hands the interpreter to other visitors sooner.
 

@@ -1,5 +1,6 @@
 """A stage's page: the toolbar, the run with its messages, and the player."""
 
+import uuid
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,14 +9,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mpbil.errors import InputError
-from viz.lessons import lesson
+from viz.export import take_away
+from viz.lessons import lesson, scenarios
 from viz.player.component import mount_player
+from viz.scenes.model import Touch
 from viz.stages import STAGES
 from viz.ui.notices import as_plain_text, show_notices
 from viz.ui.progress import show_stopped, showing_progress
 from viz.ui.toolbar import toolbar
 from viz.ui.visit import Visit
-from viz.walkthrough import active_scenario, player_data
+from viz.walkthrough import player_data
 
 _LAST_STEP = 10**9
 
@@ -41,12 +44,15 @@ def show(visit: Visit) -> None:
         if data is None:
             last_good = replace(visit.link, settings=visit.last_good, pin=None)
             data = player_data(visit.page, last_good, visit.text)
+    file, visit.file = visit.file, None
     mount_player(
-        {**data, "jump": visit.jump},
+        {**data, "jump": visit.jump, "file": file},
         want=lambda step: visit.update(step=max(0, int(step))),
-        click=partial(_click, visit),
+        touch=partial(_touch, visit),
         pin=partial(_pin, visit),
-        lesson=partial(_next_scenario, visit),
+        file=partial(_make_file, visit),
+        lesson=partial(_open_scenario, visit),
+        leave=lambda step: visit.update(lecture=False, step=int(step)),
     )
 
 
@@ -60,11 +66,14 @@ def _show_refusal(visit: Visit, error: InputError, slot: DeltaGenerator) -> None
             st.button(text("pages.your_problem"), on_click=visit.go, args=("your_problem",))
 
 
-def _click(visit: Visit, place: dict[str, Any]) -> None:
-    scene = STAGES[visit.page].scene(visit.last_good)
-    if scene.click:
-        click = scene.click(place["panel"], float(place["x"]), float(place["y"]))
+def _touch(visit: Visit, told: dict[str, Any]) -> None:
+    scene, touch = STAGES[visit.page].scene(visit.last_good), Touch(**told)
+    click = scene.touch(touch) if scene.touch else None
+    if scene.click and touch.kind == "click":
+        click = scene.click(touch.panel, touch.x, touch.y)
+    if click:
         visit.turn(**click.changes)
+        visit.update(step=touch.step)
         if click.step is not None:
             visit.jump_to(click.step)
 
@@ -75,14 +84,12 @@ def _pin(visit: Visit, pinned: bool) -> None:
     visit.update(pin=pin)
 
 
-def _next_scenario(visit: Visit, direction: int) -> None:
-    """Forward or back in the lesson. Standing still, or going past either end, leaves it."""
-    scenario = active_scenario(visit.page, visit.link)
-    others = lesson(scenario.lesson) if scenario else []
-    index = others.index(scenario) + direction if scenario else -1
-    if direction and 0 <= index < len(others):
-        visit.present(others[index].id, 0 if direction > 0 else _LAST_STEP)
-    elif direction < 0:
-        visit.jump_to(0)
-    else:
-        visit.update(lecture=False)
+def _make_file(visit: Visit, kind: str) -> None:
+    name, contents = take_away(kind, visit.page, replace(visit.link, settings=visit.last_good))
+    visit.file = {"id": uuid.uuid4().hex, "name": name, "text": contents}
+
+
+def _open_scenario(visit: Visit, wanted: dict[str, int]) -> None:
+    if scenario := scenarios().get(visit.link.scenario or ""):
+        chosen = lesson(scenario.lesson)[wanted["index"]]
+        visit.present(chosen.id, _LAST_STEP if wanted["atEnd"] else None)

@@ -9,7 +9,7 @@ import streamlit as st
 from cachetools import LRUCache
 
 from mpbil.errors import InputError
-from viz.lessons import Scenario, scenarios
+from viz.lessons import Scenario, lesson, scenarios
 from viz.links import Link, long_values, read_link, write_link
 from viz.settings import OWN_DATA, Settings, in_group
 from viz.stages import STAGES
@@ -30,6 +30,7 @@ class Visit:
     set_aside: dict[str, Any] = field(default_factory=dict)  # own data that a scenario replaced
     widgets: dict[str, tuple[Any, str]] = field(default_factory=dict)  # value and name, by knob
     jump: dict[str, Any] | None = None  # tells the player, once, where to put its cursor
+    file: dict[str, str] | None = None  # made on request, and sent to the player once
     stopped: Settings | None = None  # a run that the visitor called off
     dropped: list[str] = field(default_factory=list)  # of the link just opened
     refusal: InputError | None = None  # of what was just typed or uploaded
@@ -102,8 +103,11 @@ class Visit:
         self.set_aside = {}
 
     def present(self, scenario_id: str, step: int | None = None) -> None:
-        self.open(scenarios()[scenario_id], step)
+        scenario = scenarios()[scenario_id]
+        opening = not self.link.lecture and scenario == lesson(scenario.lesson)[0]
+        self.open(scenario, step)
         self.update(lecture=True, pin=None)
+        self.jump = {**(self.jump or {}), "opening": opening}
 
     def follow_address(self, page: str) -> None:
         """Adopt an address that the app did not write: a link, a refresh, the Back button."""

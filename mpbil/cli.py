@@ -15,6 +15,7 @@ COMMANDS = {
     "app": "open the app in a browser (the default)",
     "minima": "find all the global minima of a formula",
     "targets": "find the target strings of a file with Multi-PBIL",
+    "grade": "mark the lab files that a class handed in",
     "reproduce": "repeat the published experiments, and write tables and figures",
 }
 BAD_INPUT = 2

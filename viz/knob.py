@@ -32,7 +32,8 @@ class Knob:
     applies: Callable[[Settings], bool] = lambda _: True  # whether turning it changes anything
     stale_after: tuple[str, ...] = ()  # the keys and groups whose turning resets it
     engine_name: str | None = None
-    own_switch: str | None = None  # of a visitor's own data: the knob that "own" puts it to use by
+    own_switch: str | None = None  # of a visitor's own data: the knob that puts it to use,
+    own_options: tuple[str, ...] = ("own",)  # when it stands at one of these
     widget: bool = True  # whether "More settings" offers it
 
     @property

@@ -19,7 +19,7 @@ KNOBS: Mapping[str, Knob] = {
     for module in iter_modules(knobs.__path__)
     for knob in import_module(f"viz.knobs.{module.name}").KNOBS
 }
-# The visitor's own data, each with the knob that is turned to "own" to use it.
+# The visitor's own data, each with the knob that puts it to use.
 OWN_DATA = {key: knob.own_switch for key, knob in KNOBS.items() if knob.own_switch}
 
 
@@ -56,8 +56,11 @@ class Settings:
     def only(self, *groups: str) -> Settings:
         """These groups as they are, and all else at its default, unused own data included."""
         kept = self._of(groups)
-        used = [key for key in kept if key not in OWN_DATA or kept.get(OWN_DATA[key]) == "own"]
-        return Settings(**{key: kept[key] for key in used})
+        return Settings(**{key: kept[key] for key in kept if self.uses(key)})
+
+    def uses(self, key: str) -> bool:
+        """False of a visitor's own data that is held, but not chosen."""
+        return key not in OWN_DATA or getattr(self, OWN_DATA[key]) in KNOBS[key].own_options
 
     def taking(self, other: Settings, groups: Collection[str]) -> Settings:
         mine = {key: value for key, value in self.changed.items() if KNOBS[key].group not in groups}

@@ -47,6 +47,8 @@ class Stage:
         run = self.relevant(settings)
         if run.view == "landscape":
             return "landscape"
+        if run.changed.get("ga_view") == "race":
+            return "race"
         if (
             run.method == "adaptive"
             and run.points == "swarm"
@@ -78,7 +80,7 @@ class Stage:
         """`settings` with a scenario's values for this lecture. The visitor's own data stays."""
         groups = {group for stage in chain(self.lecture) for group in stage.groups}
         merged = settings.taking(scenario, groups)
-        spared = [key for key, switch in OWN_DATA.items() if getattr(scenario, switch) != "own"]
+        spared = [key for key in OWN_DATA if not scenario.uses(key)]
         return replace(merged, **{key: getattr(settings, key) for key in spared})
 
 

@@ -48,9 +48,15 @@ def app_folder() -> Path:
     return installed if installed.is_dir() else _PACKAGE.parent
 
 
+def find_the_app() -> None:
+    """Make `viz` importable: an installed package keeps it in a private folder."""
+    if str(app_folder()) not in sys.path:
+        sys.path.insert(0, str(app_folder()))
+
+
 def _use_lessons(folder: Path) -> None:
     """A mistake is told now, and not in front of the class."""
-    sys.path.insert(0, str(app_folder()))
+    find_the_app()
     os.environ[lessons.OWN_FOLDER] = str(folder.resolve())
     shelf = lessons.own_lessons()
     if shelf.mistakes:

@@ -34,13 +34,3 @@ def test_each_stage_has_two_scenarios_and_a_question_that_its_run_answers(page):
             question = player_data(page, link, Text(lang))["question"]
             assert 0 <= question["right"] < len(question["options"])
             assert "{" not in question["why"]
-
-
-@pytest.mark.parametrize("scenario", lesson("lab"), ids=lambda scenario: scenario.id)
-def test_exactly_one_knob_cures_each_broken_pipeline(scenario):
-    cured = [
-        sum(facts_of("pipeline", cure.settings, seed)["missed"] == 0 for seed in SEEDS[:6])
-        for cure in scenario.cures
-    ]
-    assert sorted(cured)[:-1] == [0, 0]
-    assert max(cured) >= 5

@@ -3,7 +3,9 @@ import pytest
 from mpbil import InputError
 from mpbil.cli import main
 from viz.lessons import OWN_FOLDER, lesson, lesson_title, own_lessons, read_lesson
+from viz.lessons.writing import Draft, written_scenario
 from viz.links import read_link
+from viz.settings import Settings
 from viz.text import Text
 
 SLOW = '[[scenario]]\nid = "slow"\npage = "pbil"\ntitle = "Slow"\nnote = "Patience."\n'
@@ -60,3 +62,16 @@ def test_the_command_names_a_fact_that_the_run_lacks_before_it_serves(folder, ca
     assert main(["app", "--lessons", str(folder)]) == 2
     complaint = capsys.readouterr().err
     assert "mine.toml" in complaint and "fonud" in complaint and "evaluations" in complaint
+
+
+def test_saved_screens_read_back_as_they_were_typed_one_after_another(tmp_path):
+    settings = Settings(seed=3, function="own", formula='x^2 "', improvisations=40)
+    typed = Draft('[scenario] "Ação"', "a\nb \\", ["k"], "Which?", ["{a}", "b"], 2, "As {so}.")
+    written = [written_scenario("kmeans", settings, 5, each) for each in (typed, Draft("Other"))]
+    (tmp_path / "week.toml").write_text("\n".join(written), encoding="utf-8")
+    _, (first, second) = read_lesson(tmp_path / "week.toml")
+    assert (first.settings, first.step, first.knobs) == (settings, 5, ("k",))
+    assert (first.title["en"], first.note["en"]) == (typed.title, typed.note)
+    assert first.question.right({}) == 1
+    assert Text("en").fill(first.question.reveal["en"], {}) == typed.reveal
+    assert second.question is None

@@ -1,18 +1,15 @@
-"""The row above the player: two knobs and the seed, the rest folded, scenarios and downloads."""
-
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+"""The row above the player: two knobs and the seed, the rest folded, and scenarios."""
 
 import streamlit as st
 
-from viz.export import lecture_file, offline_file, run_table
+from mpbil.settings import Whole
+from viz.knob import Knob
 from viz.lessons import lesson, say, scenarios
-from viz.links import Link
-from viz.script import script
 from viz.settings import KNOBS, Settings, in_group
 from viz.stages import STAGES
 from viz.ui.controls import knob
+from viz.ui.notices import as_plain_text
+from viz.ui.save_scenario import save_scenario
 from viz.ui.visit import Visit
 from viz.walkthrough import active_scenario
 
@@ -20,43 +17,58 @@ from viz.walkthrough import active_scenario
 def toolbar(visit: Visit) -> None:
     stage, text = STAGES[visit.page], visit.text
     settings = stage.relevant(visit.settings)
-    shown = [key for key in stage.in_view(settings) if settings.applies(key)][:2]
-    rest = [
-        key
-        for key in in_group(*stage.groups)
-        if key not in shown and KNOBS[key].widget and settings.applies(key)
-    ]
+    offered = [key for key in in_group(*stage.groups) if settings.applies(key)]
+    shown = _in_view(visit, settings, offered)
+    rest = [key for key in offered if key not in shown and KNOBS[key].widget]
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
         for key in shown:
             knob(visit, key, settings, width=175)
         knob(visit, "seed", settings, width=78)
-        with st.popover(text("app.more")), st.container(horizontal=True, width=680):
-            _size_buttons(visit)
-            for key in rest:
-                knob(visit, key, settings, width=200)
+        # Widgets are most of a rerun's cost, so these exist only while they are seen.
+        more = st.popover(text("app.more"), key="more", on_change="rerun")
+        if more.open:
+            with more, st.container(horizontal=True, width=680):
+                _buttons(visit)
+                for key in rest:
+                    knob(visit, key, settings, width=200)
         _scenario_pills(visit)
-        with st.popover(text("app.take_away")):
-            _downloads(visit)
+    if st.session_state.pop("saving_scenario", False):
+        step = Knob("step", "link", Whole(0, 10**9)).parse(st.query_params.get("step", ""))
+        save_scenario(visit, settings, step or 0, shown, rest)
 
 
-def _size_buttons(visit: Visit) -> None:
+def _in_view(visit: Visit, settings: Settings, offered: list[str]) -> list[str]:
+    """A scenario's choice of knobs stays in view while they are turned."""
+    scenario = scenarios().get(visit.link.scenario or st.session_state.get("last_scenario", ""))
+    if scenario and scenario.page == visit.page and scenario.knobs:
+        st.session_state["last_scenario"] = scenario.id
+        return [key for key in scenario.knobs if key in offered]
+    st.session_state.pop("last_scenario", None)
+    usual = [key for key in STAGES[visit.page].in_view(settings) if key in offered]
+    rules = [key for key in usual if key.endswith("_rule")]
+    return [key for key in usual if key not in rules][:2] + rules
+
+
+def _buttons(visit: Visit) -> None:
+    text = visit.text
     with st.container(horizontal=True, width=680):
         for scenario in lesson("thesis"):
             if scenario.page == visit.page:
-                st.button(
-                    say(scenario.title, visit.text.lang), on_click=visit.open, args=(scenario,)
-                )
-        st.button(visit.text("app.reset"), on_click=_reset, args=(visit,))
+                st.button(say(scenario.title, text.lang), on_click=visit.open, args=(scenario,))
+        st.button(text("app.reset"), on_click=_reset, args=(visit,))
+        saving = {"more": False, "saving_scenario": True}
+        st.button(text("save_scenario.open"), on_click=st.session_state.update, args=(saving,))
 
 
 def _reset(visit: Visit) -> None:
     visit.update(settings=STAGES[visit.page].transplant(Settings(), visit.settings), scenario=None)
     visit.jump_to(0)
+    st.session_state.pop("last_scenario", None)
 
 
 def _scenario_pills(visit: Visit) -> None:
     titles = {
-        scenario.id: say(scenario.title, visit.text.lang)
+        scenario.id: as_plain_text(say(scenario.title, visit.text.lang))
         for scenario in scenarios().values()
         if scenario.page == visit.page and scenario.lesson not in ("thesis", "lab")
     }
@@ -77,25 +89,3 @@ def _choose_scenario(visit: Visit) -> None:
     """Pressing the scenario that is already chosen starts it again."""
     if chosen := st.session_state["scenario"] or visit.link.scenario:
         visit.open(scenarios()[chosen])
-
-
-def _downloads(visit: Visit) -> None:
-    """Each file is made only when its button is pressed, from the run that is on screen."""
-    page, text, lecture = visit.page, visit.text, STAGES[visit.page].lecture
-
-    def shown() -> Link:
-        return replace(visit.link, settings=visit.last_good, lecture=False, pin=None)
-
-    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
-        "csv": (f"{page}.csv", lambda: run_table(STAGES[page].scene(shown().settings), text)),
-        "script": (f"run_{page}.py", lambda: script(page, shown().settings)),
-        "html": (
-            f"{page}.html",
-            lambda: offline_file(text(f"pages.{page}"), [(page, shown())], text),
-        ),
-        "lecture": (f"{lecture}.html", partial(lecture_file, lecture, text.lang)),
-    }
-    for name, (file_name, make) in files.items():
-        st.download_button(
-            text(f"app.downloads.{name}"), make, file_name, on_click="ignore", width="stretch"
-        )

@@ -17,12 +17,25 @@ class Limits:
     max_points: int = MAX_POINTS
     max_dims: int = MAX_DIMS
 
+    def shape(self, bits: bool) -> tuple[int, int]:
+        """The most rows and columns, of targets or of points."""
+        return (self.max_targets, self.max_bits) if bits else (self.max_points, self.max_dims)
+
     def check_bytes(self, size: int) -> None:
         if size > self.max_bytes:
             raise InputError(
                 "file_large",
                 "The file is larger than the limit of {limit} MB. Use a smaller one.",
                 limit=f"{self.max_bytes / 1e6:g}",
+            )
+
+    def check_unpacked(self, size: int) -> None:
+        if size > self.max_unpacked_bytes:
+            raise InputError(
+                "workbook_large",
+                "Unpacked, the workbook is larger than the limit of {limit} MB. Save the data as "
+                "CSV.",
+                limit=f"{self.max_unpacked_bytes / 1e6:g}",
             )
 
 

@@ -12,7 +12,7 @@ from mpbil.core import Floats
 from mpbil.errors import InputError
 from mpbil.inputs.bounds import parse_bounds
 from mpbil.inputs.files.cells import shown
-from mpbil.inputs.files.delimited import decode
+from mpbil.inputs.files.grid import decode
 from mpbil.inputs.files.targets import bit_strings, parse_targets
 from mpbil.inputs.formula import MAX_LENGTH, Formula
 from mpbil.inputs.limits import LIBRARY_LIMITS, Limits, check_shape

@@ -1,6 +1,7 @@
 """Files as people save them give the clean file's result, or a message with the row."""
 
 import io
+import logging
 import zipfile
 
 import numpy as np
@@ -112,9 +113,9 @@ def test_encodings(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("content", "points"),
     [
-        ("1,2\n3,4", [[1, 2], [3, 4]]),
+        ("1,-2\n3,4", [[1, -2], [3, 4]]),
         ("1,5;\n2,25;", [[1.5], [2.25]]),
-        ("x\n1.234\n5", [[1.234], [5]]),
+        ("x\n1.234\n0.5", [[1.234], [0.5]]),
         ("1.234;0,5", [[1234, 0.5]]),
         ("1,234;0,5", [[1.234, 0.5]]),
         ("1.5,−2.25\n".encode(), [[1.5, -2.25]]),
@@ -143,9 +144,9 @@ REFUSALS = [
     (parse_points, "1,2\n3,1e999", "Row 2 has “1e999”"),
     (parse_points, "1 kg;2\n3 kg;4", "Row 1 has “1 kg”"),
     (parse_points, "2024-01-02;2;3\n2024-01-03;4;5", "Row 1 has “2024-01-02”"),
-    (parse_points, "1,234;5\n6;7", "Row 1 has 1,234.*thousands"),
-    (parse_points, "x,y\n1,5,2,5", "1,5 can be one number or two"),
-    (parse_points, "1,5\n3,05", "3,05 can be one number or two"),
+    (parse_points, "1,234;5\n6;7", "Row 1 has 1,234.*decimal"),
+    (parse_points, "x,y\n1,5,2,5", "Row 2 has 1,5"),
+    (parse_points, "1,5,7,7\n3,05,2,1", "Row 2 has 3,05"),
     (parse_points, 'A,1,2\nB,3,4\n"C,5,6\nD,7,8', "Row 3"),
     (parse_points, workbook(POINTS, POINTS), "Several sheets"),
     (parse_points, "x,y\n", "No data"),
@@ -231,11 +232,141 @@ def test_what_pandas_writes_is_read_exactly(points, marks, header, names):
     try:
         assert parse_points(text).tolist() == frame.to_numpy().tolist()
     except InputError as error:
-        assert error.code == "ambiguous_cell" and marks[1] == ","
+        assert error.code.startswith("ambiguous")
 
 
-def test_row_numbers_with_no_header_are_asked_about_and_a_header_settles_it():
-    rows = "".join(f"{n},{n / 4},7.5\n" for n in range(1, 7))
-    with pytest.raises(InputError, match="counts the rows"):
-        parse_points(rows)
-    assert [parse_points(f"{name},a,b\n{rows}").shape[1] for name in ("id", "x")] == [2, 3]
+def points(content, **choices):
+    return parse_points(content, **choices).tolist()
+
+
+def targets(content, **choices):
+    return bit_strings(parse_targets(content, **choices).bits)
+
+
+def saved(rows, **options):
+    return written(lambda file: np.savetxt(file, rows, **options))
+
+
+TWO = [[1.5, 2.25], [3.5, 4]]
+ROWS = "1.5,2.25\n3.5,4\n"
+NAMED = "A,1.5,2.25\nB,3.5,4\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "#1,1.5,2.25\n#2,3.5,4",
+        "# 1,1.5,2.25\n# 2,3.5,4",
+        "name,x,y\nred,1.5,2.25\n#00FF00,3.5,4",
+        "% fat;1,5;2,25\n% salt;3,5;4",
+        "#comment\n#1 1.5 2.25\n# and 1 more\n#2 3.5 4",
+        "CustomerID,a,b\n1,1.5,2.25\n2,3.5,4",
+        "x,y,user_id\n1.5,2.25,70\n3.5,4,12",
+        "#,x,y\n1,1.5,2.25\n2,3.5,4",
+        "# id,x,y\n1,1.5,2.25\n2,3.5,4",
+        saved([[1, 1.5, 2.25], [2, 3.5, 4]], header="id x y"),
+        saved([[1, 1.5, 2.25], [2, 3.5, 4]], header="id x y", delimiter=","),
+        saved([[1, 1.5, 2.25], [2, 3.5, 4]], header="Run 7\nid,x,y", delimiter=",", footer="end"),
+        "(1.5, 2.25)\n(3.5, 4)",
+        "[(1.5,2.25),\n (3.5,4)]",
+        "(1,5; 2,25)\n(3,5; 4)",
+        str(np.array(TWO)),
+        "Author,Ana\nDate,2024-01-02\n\nname,x,y\n" + NAMED + "\nMeasured twice",
+        "name,x,y\n" + NAMED + "Mean,2.5,3.125",
+        "x,y\n1.5,2.25\nx,y\n3.5,4",
+    ],
+)
+def test_files_that_leave_no_doubt(content):
+    assert points(content) == TWO
+
+
+@pytest.mark.parametrize(
+    ("read", "content", "row"),
+    [
+        *[(targets, f"0011\n1100\n{bad}", 3) for bad in ("01OO", "OIIO", "x0011", "oops", "#N/A")],
+        *[(targets, f"name,bits\n{bad}\nB,0011\nC,1100", 2) for bad in ("A,O011", "A,", "A,oops")],
+        *[(points, f"name,x,y\n{bad}\n{NAMED}", 2) for bad in ("C,,", "C,lost,lost", "#3,NA,NA")],
+        *[(points, f"{bad}\n{NAMED}", 1) for bad in ("C,,", "C,NA,NA", "C,1,")],
+        *[(points, f"{NAMED}{bad}", 3) for bad in ("C,,", "C", "New York,,", "C,no,no")],
+        *[
+            (points, f"x,y\n{ROWS}{bad}", 4)
+            for bad in ("NA,NA", "#DIV/0!", "#DIV/0!,#REF!", "nan,nan", "-,-", "?,?", "inf,inf")
+        ],
+        (points, "NULL,NULL\n" + ROWS, 1),
+        (points, "x,y,z\n1.5,2,NA\n3.5,4,NA", 2),
+        (points, workbook([["x", "y", "z"], [1.5, 2, "=A2*2"], [3.5, 4, "=A3*2"]]), 2),
+        (points, workbook([*TWO, ["=A1*2", "=B1*2"]]), 3),
+    ],
+)
+def test_damaged_data_is_refused_and_never_skipped(read, content, row):
+    with pytest.raises(InputError) as refusal:
+        read(content)
+    assert refusal.value.facts["row"] == row
+
+
+COUNTED = [[7, 1.5], [8, 0.5], [9, 4.5]]
+BOOK = workbook(TWO, COUNTED)
+DOUBTS = [
+    (points, "0,1\n" + ROWS, {"header": 1}, TWO),
+    (points, "0,1\n" + ROWS, {"header": 0}, [[0, 1], *TWO]),
+    (points, "Sales\n\ncity,2019,2023\n" + NAMED, {"header": 3}, TWO),
+    (points, "0,1,2\n5,3,8\n9,9,1", {"header": 1}, [[5, 3, 8], [9, 9, 1]]),
+    (targets, "0,1\n1,1\n0,0", {"header": 1}, ["11", "00"]),
+    (points, ROWS + "5,6.25", {"last_row": 2}, TWO),
+    (points, ROWS + "2.5,3.125", {"last_row": 3}, [*TWO, [2.5, 3.125]]),
+    (points, NAMED + "Total,7,7", {"last_row": 3}, [*TWO, [7, 7]]),
+    (points, "Customer,a\n7,1.5\n8,0.5\n9,4.5", {"columns": ["a"]}, [[1.5], [0.5], [4.5]]),
+    (points, "7 1.5\n8 0.5\n9 4.5", {"columns": "1-2"}, COUNTED),
+    (points, "1.200;3.400", {"decimal": ","}, [[1200, 3400]]),
+    (points, "1.200\t3.400", {"decimal": "."}, [[1.2, 3.4]]),
+    (points, "1,5\n2,25", {"decimal": ","}, [[1.5], [2.25]]),
+    (points, "x\n1,5\n2,25", {"decimal": ","}, [[1.5], [2.25]]),
+    (points, "1,5\n2,25", {"decimal": "."}, [[1, 5], [2, 25]]),
+    (points, "1,5\n2\n7,25", {"decimal": ","}, [[1.5], [2], [7.25]]),
+    (points, "a,b,c\n2.25,2024-01-02,1.5\n4,2024-01-03,3.5", {"columns": ["c", 1]}, TWO),
+    (points, BOOK, {"sheet": "Sheet1"}, TWO),
+    (targets, workbook([[110], [101]]), {"bits": 4}, ["0110", "0101"]),
+    (targets, "11\n1100", {"bits": 4}, ["0011", "1100"]),
+    (targets, "a,b\n0011,1100", {"columns": "b"}, ["1100"]),
+]
+
+
+@pytest.mark.parametrize(("read", "content", "choice", "data"), DOUBTS, ids=range(len(DOUBTS)))
+def test_a_doubt_names_the_choice_that_settles_it(read, content, choice, data):
+    with pytest.raises(InputError, match=next(iter(choice))):
+        read(content)
+    assert read(content, **choice) == data
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["0 0\n1 0\n0 1\n1 1", "x,y\n1,5\n2,25", "1, 5\n2, 25", "(1,5)\n(2,25)", "1.200 3.400"],
+)
+def test_small_plain_files_raise_no_question(content):
+    assert parse_points(content).shape[1] == 2
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"header": -1},
+        {"header": "1"},
+        {"last_row": 0},
+        {"columns": "3"},
+        {"columns": 2.5},
+        {"columns": ["w"]},
+        {"decimal": ";"},
+        {"colums": "1"},
+    ],
+)
+def test_a_bad_choice_is_refused(choice):
+    with pytest.raises(InputError):
+        points(ROWS, **choice)
+
+
+def test_what_was_skipped_is_said(caplog):
+    with caplog.at_level(logging.WARNING, "mpbil.inputs"):
+        points(ROWS)
+        points("Survey\nname,x,y\n" + NAMED + "\nSource: a ruler")
+        targets("0011\n1100\n0011")
+    assert caplog.messages == ["Skipped rows 1-2,6 and column 1.", "Skipped row 3."]

@@ -1,1 +1,1 @@
-"""Targets and points from text, CSV and .xlsx: bytes, then rows of cells, a table, and values."""
+"""Targets and points from files: skip what cannot be data, refuse what has two readings."""

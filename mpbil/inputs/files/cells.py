@@ -1,41 +1,50 @@
 """What one cell holds. Cells stay text until the end, so that 0011 keeps its zeros."""
 
+import math
 import re
-from typing import NamedTuple
-
-
-class Row(NamedTuple):
-    number: int  # as an editor or a spreadsheet shows it
-    cells: list[str]
-    separator: str  # "" in a workbook
-
+from collections.abc import Sequence
 
 _PLAIN = str.maketrans("−–’\u00a0\u202f\u2009", "--''''", "\ufeff\u200b\u200e\x1a")
-_VALUE = re.compile(
-    r"[-+]?[.,]?[0-9][0-9.,']*+(?<!,)(?:e[-+]?[0-9]+)?|true|false|verdadeiro|falso", re.I
-)
 _WRAPPED = re.compile(r'="(.*)"|\'(.*?)\'?|0b([01]+)')  # ways to make a spreadsheet keep text
+_VALUE = r"[-+]?[.,]?[0-9][0-9.,']*+(?<!,)(?:e[-+]?[0-9]+)?|[01][01 ]*|true|false|verdadeiro|falso"
+_MISSING = r"[-+]?(?:n[./]?[ad]\.?|nan|inf|infinity)|<na>|null|none|missing|err:\d+|[-?.—∞]"
+_FAILED = r"#[A-ZÚ/0]+[!?]|#N/[AD]|=[^=].*"  # a spreadsheet's formula
+_MISTYPED = r"[-+<>~(]?(?:\w?[$€£]\W?)?\.?\d\S*(?: \S+)?|[-\d.,OIl]{3,}|\D\D?[01]{4,}"
+_NUMBER = r"[-+]?(?=[{0}]?[0-9])(?:[0-9]*|[1-9][0-9]?[0-9]?(?:[{1}'][0-9]{{3}})+)(?:[{0}][0-9]*)?"
+_THOUSANDS = {".": ",", ",": "."}  # the mark for thousands that goes with each decimal sign
+_NUMBERS = {d: re.compile(_NUMBER.format(d, t) + r"([eE][-+]?\d+)?") for d, t in _THOUSANDS.items()}
+
+is_value = re.compile(_VALUE, re.I).fullmatch  # a number or bits, in whatever convention
+is_damaged = re.compile(f"{_MISSING}|{_FAILED}|{_MISTYPED}", re.I).fullmatch  # NA, 3 kg, O011
+is_whole = re.compile(r"[-+]?[0-9]+").fullmatch
+has_two_readings = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch  # 1,234
+
+
+class BareNumber(str):
+    """A workbook's whole number, which has lost any leading zeros."""
 
 
 def clean(cell: str) -> str:
-    cell = cell.strip()
-    if not cell.isascii() or "\x1a" in cell:
-        cell = cell.translate(_PLAIN).strip()
-    if wrapped := _WRAPPED.fullmatch(cell):
-        return "".join(wrapped.groups(""))
-    return cell
+    cell = cell.strip().translate(_PLAIN).strip()
+    return "".join(wrapped.groups("")) if (wrapped := _WRAPPED.fullmatch(cell)) else cell
 
 
-def is_value(cell: str) -> bool:
-    """Whether the cell looks like a number or bits, in whatever convention."""
-    return bool(_VALUE.fullmatch(cell)) or (" " in cell and not cell.strip("01 "))
+def is_word(cell: str) -> bool:
+    """Whether the cell is text that nobody meant as a value."""
+    return bool(cell) and not is_value(cell) and not is_damaged(cell)
 
 
-def is_name(cell: str) -> bool:
-    """Whether the cell is a word or a label such as x1, and not a slip such as 01O1 or 3 kg."""
-    if is_value(cell) or re.fullmatch(r"[-+]?[0-9][0-9.,]* ?\S{0,3}|\w{0,2}[$€£].*[0-9]", cell):
-        return False
-    return bool(re.search(r"[^\W\d]{2}|^[^\W\d].{0,4}$|^\D+$", cell))
+def number(cell: str, decimal: str = ".") -> float:
+    """The cell's number, or NaN. `decimal` settles a cell that has two readings."""
+    for sign in (decimal, _THOUSANDS[decimal]):
+        if _NUMBERS[sign].fullmatch(cell):
+            return float(cell.replace(_THOUSANDS[sign], "").replace("'", "").replace(sign, "."))
+    return math.nan
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    first = number(cells[0]) if cells else math.nan
+    return first.is_integer() and all(number(cell) == first + n for n, cell in enumerate(cells))
 
 
 def shown(cell: str) -> str:

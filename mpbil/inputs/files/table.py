@@ -1,143 +1,152 @@
-"""The values among a file's rows: without titles, the header, names, row numbers and notes."""
+"""Which rows and columns of a grid are data. Whatever may be data stays, to be read or refused."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Iterable
+from itertools import pairwise
 
-from mpbil.errors import InputError
-from mpbil.inputs.files.cells import Row, is_name, is_value
+from mpbil.errors import InputError, check_choice, check_whole
+from mpbil.inputs.files.cells import counts_up, is_damaged, is_value, is_word, number, shown
+from mpbil.inputs.files.grid import Choices, Grid
+from mpbil.inputs.limits import Limits
 
-_SAMPLE_ROWS = 50
-_SAMPLE_COLUMNS = 100
-# Headers of columns that describe a row. A counter does so only if it holds 1, 2, 3...
-_LABELS = {"id", "label", "cluster", "class", "group", "name", "rótulo", "classe", "grupo", "nome"}
-_INDEXES = {"", "#", "index", "índice", "unnamed: 0", "row", "linha"}
-_COUNTERS = {"n", "no", "no.", "nº", "n°", "i", "point", "ponto", "target", "alvo", *_INDEXES}
-_SUMMARIES = {"total", "totals", "sum", "mean", "average", "soma", "média"}
-
-
-@dataclass(frozen=True)
-class Table:
-    header: list[str]  # the row just above the values, if there is one
-    rows: list[Row]  # a missing value is ""; short rows stay short
+_COMMENT = re.compile(r"(?:#+|%+|//)\s*")
+# Headers of whole numbers that only describe a row. A counter must also count.
+_ID = r"(?:.*[ _.-])?id|id[ _].*|(?-i:.*[a-z]I[Dd])|#|index|índice|unnamed: 0"
+_is_label = re.compile(f"{_ID}|label|cluster|classe?|group|name|rótulo|grupo|nome", re.I).fullmatch
+_is_counter = re.compile(r"n|no\.?|n[º°]|i|row|linha|point|ponto|target|alvo", re.I).fullmatch
 
 
-def find_table(rows: list[Row]) -> Table:
-    usual = _usual_columns(rows[:_SAMPLE_ROWS] + rows[-_SAMPLE_ROWS:])
-    start = _first_data_row(rows, usual)
-    body = rows[start:]
-    while body and _is_note(body[-1]):
-        body.pop()
-    if not body:
-        raise _no_data()
-    header = rows[start - 1].cells if start else []
-    is_adjacent = start > 0 and rows[start - 1].number + 1 == body[0].number
-    body = [row for row in body if row.cells != header or not any(map(is_name, header))]
-    unwanted = _descriptive_columns(header, body)
-    if unwanted:
-        body = [row._replace(cells=_without(row.cells, unwanted)) for row in body]
-    if not any(row.cells for row in body):
-        raise _no_data()
-    return Table(_without(header, unwanted) if is_adjacent else [], body)
+class Table(Grid):
+    """`body` has the numbers of the rows of data, and `columns` their cells' places, from 0."""
 
+    def __init__(self, content: str | bytes, limits: Limits, bits: bool, choices: Choices) -> None:
+        for name, value in choices.items():
+            check_choice("keyword", name, Choices.__annotations__)
+            if name in ("header", "last_row", "bits") and value is not None:
+                check_whole(name, value, int(name != "header"), 2_000_000)
+        check_choice("decimal", choices.get("decimal") or ".", (".", ","))
+        super().__init__(content, limits, bits, choices)
+        self.header = int(choices.get("header") or 0)
+        last = choices.get("last_row") or max(self.rows, default=0)
+        self.body = self._find_body([row for row in self.rows if self.header < row <= last])
+        self.width = max(map(self.width_of, self.body), default=0)
+        self.titles = self._find_titles()
+        self.columns = self._chosen_columns() or list(filter(self._holds_data, range(self.width)))
 
-def _no_data() -> InputError:
-    return InputError(
-        "no_data",
-        "No data was found. Give one row for each target (such as 0110) or point (such as 1.5 2).",
-    )
+    def cells(self, row: int, places: Iterable[int]) -> list[str]:
+        cells = self.rows[row]
+        return [cells[place] if place < len(cells) else "" for place in places]
 
+    def column(self, place: int) -> list[str]:
+        return ["".join(self.rows[row][place : place + 1]) for row in self.body]
 
-def _value_columns(row: Row) -> tuple[int, ...]:
-    return tuple(place for place, cell in enumerate(row.cells[:_SAMPLE_COLUMNS]) if is_value(cell))
+    def width_of(self, row: int) -> int:
+        return next(n for n in range(len(self.rows[row]), 0, -1) if self.rows[row][n - 1])
 
+    def skipped(self) -> tuple[list[int], list[int]]:
+        """The numbers of the rows and columns that hold something and are not read."""
+        unused = sorted({*range(self.width)} - {*self.columns})
+        columns = [at + 1 for at in unused if any(self.column(at) + self.titles[at : at + 1])]
+        return sorted({*self.rows} - {*self.body}), columns
 
-def _usual_columns(rows: list[Row]) -> tuple[int, ...]:
-    counts = Counter(filter(None, map(_value_columns, rows)))
-    if not counts:
-        raise _no_data()
-    return max(counts, key=lambda columns: (counts[columns], len(columns)))
+    def _find_body(self, rows: list[int]) -> list[int]:
+        """The model is the first row with its values in the usual places."""
+        sample = {row: enumerate(self.rows[row][:150]) for row in rows[:50] + rows[-50:]}
+        places = {row: tuple(at for at, cell in sample[row] if is_value(cell)) for row in sample}
+        if not (counts := Counter(filter(None, places.values()))):
+            return []
+        self._usual = max(counts, key=lambda usual: (counts[usual], len(usual)))
+        self._model = next(row for row in places if places[row] == self._usual)
+        self._spacing = min((below - row for row, below in pairwise(self.rows)), default=1)
+        for row in rows[:-1] if self.choices.get("header") is None else []:
+            if row <= self._model and self._is_header(row):
+                self.header = row
+        rows = [row for row in rows if row > self.header and not self._is_aside(row)]
+        while rows[1:] and not self.header and self._is_note(rows[0], rows[1]):
+            rows.pop(0)
+        while rows[1:] and not self.choices.get("last_row") and self._is_note(rows[-1], rows[-2]):
+            rows.pop()
+        return rows
 
+    def _is_header(self, row: int) -> bool:
+        corner, *others = self.rows[row][: self.width_of(row)]
+        cells = list(filter(None, self.cells(row, self._usual)))
+        if any(map(is_value, cells)):  # pandas writes ,0,1, and no bit is a 2
+            is_named = corner[1:] and (_is_label(corner) or _is_counter(corner))
+            is_index = (is_named or (not corner and self._usual[0] == 0)) and counts_up(others)
+            is_series = self.bits and "2" in cells and counts_up(cells)
+            return bool(not self.header and ((is_index and others[0] in "01") or is_series))
+        # Right under a header, A,lost,lost is a name with bad values.
+        is_under = self.header and row - self.header == self._spacing and self._usual[0]
+        if is_under and self.rows[self._model][0] and self.width_of(self.header) > self._usual[-1]:
+            return False
+        return 2 * sum(map(is_word, cells)) > len(cells)
 
-def _is_text(row: Row) -> bool:
-    return not _value_columns(row) and any(map(is_name, row.cells))
+    def _is_aside(self, row: int) -> bool:
+        """A comment or the header again. #1 before values is a name, and #N/A a failed value."""
+        cells = self.rows[row]
+        if _COMMENT.match(cells[0]) and not is_damaged(cells[0]):
+            return (
+                not self._usual[0]
+                or self._usual[-1] >= len(cells)
+                or is_word(cells[self._usual[0]])
+            )
+        return cells == self.rows.get(self.header) and any(map(is_word, cells))
 
+    def _is_note(self, row: int, neighbour: int) -> bool:
+        filled = list(filter(None, self.rows[row]))
+        cells = list(filter(None, self.cells(row, self._usual)))
+        text = " ".join(filled)
+        if not is_word((cells or filled)[0]) or "\n" in text:  # a stray " swallows rows
+            return False
+        if abs(row - neighbour) > self._spacing or ":" in filled[0]:
+            return True
+        if not cells:  # a name that lacks its values, unless it is a phrase
+            return text.count(" ") > (len(self.rows[row]) > 1 or not self.text)
+        is_unlike = self.width_of(row) != self.width_of(self._model) or " " in filled[0]
+        return is_unlike and (self.separator == " " or not any(map(is_value, cells)))
 
-def _first_data_row(rows: list[Row], usual: tuple[int, ...]) -> int:
-    """A row that may be damaged data is kept, so that it gets a message."""
-    above = list(takewhile(lambda row: _value_columns(row) != usual, rows))
-    first = rows[len(above)]
-    start = 0
-    for place, row in enumerate(above):
-        stands_apart = rows[place + 1].number > row.number + 1
-        is_unlike = len(row.cells) != len(first.cells) and not is_name(first.cells[0])
-        if _is_text(row) or (is_name(row.cells[0]) and (stands_apart or is_unlike)):
-            start = place + 1
-    return start + (start + 1 < len(rows) and _is_numbered_header(rows[start], rows[start + 1]))
+    def _find_titles(self) -> list[str]:
+        """The header's cells, if they line up with the columns."""
+        if self.header not in self.rows:
+            return []
+        titles = self.rows[self.header][: self.width_of(self.header)]
+        if (mark := _COMMENT.match(titles[0])) and (titles[0] != "#" or len(titles) != self.width):
+            titles = re.findall(r"[^\s,;]+", " ".join(titles)[mark.end() :])  # as numpy writes it
+        if len(titles) == self.width - 1 > 1 and counts_up(self.column(0)):  # and as R does
+            return ["", *titles]
+        return titles if len(titles) == self.width else []
 
+    def _holds_data(self, place: int) -> bool:
+        title = self.titles[place] if self.titles else "?"
+        if self.width > 1 and (_is_label(title) or (not title and place == 0)):
+            return not all(number(c).is_integer() or not is_value(c) for c in self.column(place))
+        first = [cell.rstrip(".") for row in self.body[:3] for cell in self.cells(row, [place])]
+        if (
+            self.width > 1
+            and (_is_counter(title) or (self.bits and "2" in first))
+            and counts_up(self.column(place))
+        ):
+            return False
+        cells = first if any(map(is_value, first)) else list(filter(None, self.column(place)))
+        return any(map(is_value, cells)) or 2 * sum(map(is_word, cells)) < len(cells)
 
-def _is_numbered_header(row: Row, below: Row) -> bool:
-    """Such as ",0,1", which pandas writes, or "name,1,2"."""
-    corner, *others = row.cells
-    is_label = corner.lower() in _LABELS | _COUNTERS and corner != below.cells[0]
-    return is_label and (corner != "" or counts_up(others)) and len(corner) != 1
-
-
-def _is_note(row: Row) -> bool:
-    # A line end inside a cell may come from a quotation mark that swallowed the rows after it.
-    is_summary = row.cells[0].lower().rstrip(":") in _SUMMARIES
-    return (is_summary or _is_text(row)) and not any("\n" in cell for cell in row.cells)
-
-
-def counts_up(cells: Sequence[str]) -> bool:
-    start = int(bool(cells) and cells[0] != "0")
-    return all(cell == str(number) for number, cell in enumerate(cells, start))
-
-
-def _descriptive_columns(header: list[str], body: list[Row]) -> set[int]:
-    """The columns of names, labels and row numbers."""
-    width = max(len(row.cells) for row in body)
-    titles = [title.lower() for title in header] if len(header) == width else [""] * width
-    unwanted = {0} if _starts_with_row_numbers(header, body, width) else set()
-    for place, title in enumerate(titles):
-        if title in _LABELS or not any(map(is_value, _column(body, place))):
-            cells = list(filter(None, _column(body, place)))
-            if 2 * sum(is_name(cell) or cell.lstrip("-").isdigit() for cell in cells) >= len(cells):
-                unwanted.add(place)
-    return unwanted
-
-
-def _column(body: list[Row], place: int) -> Iterator[str]:
-    return (row.cells[place] for row in body if place < len(row.cells))
-
-
-def _starts_with_row_numbers(header: list[str], body: list[Row], width: int) -> bool:
-    numbers = list(_column(body, 0))
-    if len(header) == width - 1 > 1:  # R gives them no header
-        return counts_up(numbers)
-    if len(header) != width or header[0].lower() not in _COUNTERS:
-        return False
-    is_index = width > 2 and header[0].lower() in _INDEXES and "".join(numbers).isdigit()
-    return is_index or counts_up(numbers)
-
-
-def _without(cells: list[str], unwanted: set[int]) -> list[str]:
-    kept = [cell for place, cell in enumerate(cells) if place not in unwanted]
-    while kept and not kept[-1]:
-        kept.pop()
-    return kept
-
-
-def odd_one_out(rows: list[Row], lengths: list[int]) -> tuple[Row, int, int] | None:
-    """The first row of an unusual length, that length, and the usual one."""
-    counts = Counter(lengths)
-    usual = max(counts, key=lambda length: (counts[length], length))
-    pairs = zip(rows, lengths, strict=True)
-    return next(((row, length, usual) for row, length in pairs if length != usual), None)
-
-
-def empty_cell(row: Row) -> InputError:
-    return InputError(
-        "empty_cell", "Row {row} has an empty cell. Fill it, or remove the row.", row=row.number
-    )
+    def _chosen_columns(self) -> list[int]:
+        chosen, places = self.choices.get("columns"), list[int]()
+        if isinstance(chosen, str) or not isinstance(chosen, Iterable):
+            chosen = [] if chosen is None else str(chosen).split(",")
+        for name in (str(name).strip() for name in chosen if self.body):
+            span = re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", name)
+            if span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= self.width:
+                places += range(int(span[1]) - 1, int(span[2] or span[1]))
+            elif self.titles.count(name) == 1:
+                places.append(self.titles.index(name))
+            else:
+                raise InputError(
+                    "no_such_column",
+                    "“{text}” is not one column. Give its header, or a number from 1 to {width}.",
+                    text=shown(name),
+                    width=self.width,
+                )
+        return list(dict.fromkeys(places))

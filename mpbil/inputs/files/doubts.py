@@ -1,0 +1,132 @@
+"""Tables that could be read two ways. Each message names the choice that settles it."""
+
+import logging
+import math
+import re
+from collections import Counter
+from itertools import groupby
+
+import numpy as np
+
+from mpbil.errors import InputError
+from mpbil.inputs.files.cells import counts_up, is_whole, number, shown
+from mpbil.inputs.files.table import Table
+from mpbil.inputs.files.workbook import UNSTORED
+
+_is_summary = re.compile(r"(?:totals?|sum|mean|average|soma|média):?", re.I).fullmatch
+_is_coordinate = re.compile(r"[txyz]_?[0-9]*", re.I).fullmatch
+
+
+def spans(numbers: list[int]) -> str:
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def log_skipped(table: Table) -> None:
+    parts = zip(("row", "column"), table.skipped(), strict=True)
+    if said := " and ".join(f"{name}{'s' * (len(at) > 1)} {spans(at)}" for name, at in parts if at):
+        logging.getLogger("mpbil.inputs").warning("Skipped %s.", said)
+
+
+def data_rows(table: Table) -> dict[int, list[str]]:
+    """The cells of data by row, without the last empty ones."""
+    if table.sheets[1:] and not table.choices.get("sheet"):
+        raise InputError(
+            "several_sheets",
+            "Several sheets hold numbers: {sheets}. Set sheet to the one you want.",
+            sheets=", ".join(map(shown, table.sheets[:5])),
+        )
+    if not table.body or not table.columns:
+        raise InputError("no_data", "No data was found. Give a row to each target or point.")
+    rows = [table.cells(row, table.columns) for row in table.body]
+    for row, cells in zip(table.body, rows, strict=True):
+        while cells and not cells[-1]:
+            cells.pop()
+        if UNSTORED in cells:
+            raise InputError(
+                "formula_unstored",
+                "Row {row} has a formula with no stored value. Save the file in a spreadsheet.",
+                row=row,
+            )
+    if rows[1:] and table.choices.get("header") is None and not table.titles:
+        _doubt_first_row(table, *rows)
+    if rows[1:] and not table.choices.get("last_row") and _ends_in_total(table, rows):
+        table.body.pop()
+    if table.columns[1:] and not table.bits and not table.choices.get("columns"):
+        _doubt_counters(table, rows)
+    return dict(zip(table.body, rows, strict=False))
+
+
+def _doubt_first_row(table: Table, first: list[str], *others: list[str]) -> None:
+    is_alone = not table.bits and not any(all(map(is_whole, row)) for row in others)
+    starts_series = first[1:] and re.fullmatch("0|(19|20)..", first[0]) and table.separator != " "
+    if first and all(map(is_whole, first)) and (is_alone or (starts_series and counts_up(first))):
+        raise InputError(
+            "ambiguous_header",
+            "Row {row} may be data or a header. Set header to {row} to skip it, or 0 to read it.",
+            row=table.body[0],
+        )
+
+
+def _ends_in_total(table: Table, rows: list[list[str]]) -> bool:
+    """A last row is surely a total if it says so and adds up. One of the two is a doubt."""
+    is_named = any(map(_is_summary, table.rows[table.body[-1]][:3]))
+    *above, last = rows
+    # Bits, the corners of a square and points around the origin all add up by chance.
+    is_telling = sum(c != "0" for row in above[:9] for c in row) > len(last) + 1 and {*last} != {
+        "0"
+    }
+    may_add_up = is_named or (is_telling and not table.bits and last not in above)
+    adds_up = may_add_up and all(map(_adds_up, zip(*rows, strict=False)))
+    if adds_up != is_named and len({len(row) for row in rows}) == 1:
+        raise InputError(
+            "ambiguous_total",
+            "Row {row} may be data, or the columns' sums or means. Set last_row to {above} to skip "
+            "it, or to {row} to read it.",
+            row=table.body[-1],
+            above=table.body[-2],
+        )
+    return is_named and adds_up
+
+
+@np.errstate(all="ignore")
+def _adds_up(column: tuple[str, ...]) -> bool:
+    decimal = "," if re.search(r",(\d\d?|\d{4,})\b|\b0,", " ".join(column)) else "."
+    *terms, last = (number(cell, decimal) for cell in column)
+    slack = float(np.nan_to_num(np.std(terms))) / 200  # for a total that was rounded
+    return any(math.isclose(sum(terms) / n, last, abs_tol=slack) for n in (1, len(terms)))
+
+
+def _doubt_counters(table: Table, rows: list[list[str]]) -> None:
+    may_be_chance = not table.titles and all(all(map(is_whole, row)) for row in rows)
+    for at in table.columns if len(rows) >= (5 if may_be_chance else 3) else []:
+        is_coordinate = table.titles and _is_coordinate(table.titles[at])
+        if not is_coordinate and counts_up(table.column(at)):
+            raise InputError(
+                "ambiguous_row_numbers",
+                "From row {row} on, column {column} counts the rows, so it may be no coordinate. "
+                "Set columns to {others} to skip it, or add {column} to read it.",
+                row=table.body[0],
+                column=at + 1,
+                others=spans([other + 1 for other in table.columns if other != at]),
+            )
+
+
+def odd_one_out(lengths: dict[int, int], usual: int = 0) -> tuple[int, int, int] | None:
+    """The first row of an unusual length, that length, and the usual one."""
+    counts = Counter(lengths.values())
+    usual = usual or max(counts, key=lambda length: (counts[length], length))
+    return next(((row, length, usual) for row, length in lengths.items() if length != usual), None)
+
+
+def bad_cell(row: int, cell: str, example: str) -> InputError:
+    if not cell:
+        return InputError("empty_cell", "Row {row} has an empty cell. Fill or remove it.", row=row)
+    return InputError(
+        "not_a_value",
+        "Row {row} has “{text}” where a value such as {example} belongs. Correct it, or set "
+        "header, last_row or columns to leave it out.",
+        row=row,
+        text=shown(re.sub("^[01]{20,}(?=[01]{9})", "…", cell)),
+        example=example,
+    )

@@ -4,20 +4,11 @@ from mpbil.binary import TargetSet
 from mpbil.core import Floats
 from mpbil.errors import check_whole
 from mpbil.inputs import Limits, Problem, bit_strings, dump_problem, load_problem, parse_formula
+from viz.limits import MAX_BITS, MAX_DIMS, MAX_FORMULA, MAX_POINTS, MAX_TARGETS, MAX_UPLOAD_MB
 from viz.links import read_settings
 from viz.runs.clustering import check_cloud
 from viz.runs.landscape import read_rows, write_rows
-from viz.settings import (
-    MAX_BITS,
-    MAX_DIMS,
-    MAX_FORMULA,
-    MAX_POINTS,
-    MAX_TARGETS,
-    MAX_UPLOAD_MB,
-    OWN_DATA,
-    Settings,
-    changed,
-)
+from viz.settings import OWN_DATA, Settings
 
 LIMITS = Limits(
     max_bytes=MAX_UPLOAD_MB * 10**6,
@@ -41,7 +32,7 @@ def written_points(points: Floats) -> str:
 
 def saved_file(settings: Settings) -> bytes:
     """The data, and every other setting, so that the file opens on the same runs."""
-    others = {key: str(value) for key, value in changed(settings).items() if key not in OWN_DATA}
+    others = {key: str(value) for key, value in settings.changed.items() if key not in OWN_DATA}
     problem = Problem(
         formula=parse_formula(settings.formula) if settings.formula else None,
         bounds=settings.bounds,
@@ -58,12 +49,12 @@ def opened_file(data: bytes) -> tuple[Settings, list[str]]:
     problem = load_problem(data, limits=LIMITS)
     own = Settings(
         formula=problem.formula.text if problem.formula else "",
-        bounds=problem.bounds or Settings.bounds,
+        bounds=problem.bounds or Settings().bounds,
         goal="maximise" if problem.maximise else "minimise",
         own_targets=written_targets(problem.targets) if problem.targets else "",
         own_points="" if problem.points is None else written_points(problem.points),
     )
     check_whole("formula", len(own.formula), 0, MAX_FORMULA)
     if not problem.settings:  # A file written by hand or from Python means its data to be used.
-        own = own.turned(**{OWN_DATA[key]: "own" for key in changed(own)})
+        own = own.turned(**{OWN_DATA[key]: "own" for key in own.changed})
     return read_settings(problem.settings, own)

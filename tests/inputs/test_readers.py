@@ -141,7 +141,7 @@ REFUSALS = [
     (parse_targets, "0011 1100 0111", "one target or more"),
     (parse_points, "1,2\n3\n4,5", "Row 2 has 1 values where others have 2"),
     (parse_points, "NA,2\n3,4\n5,6", "Row 1 has “NA”"),
-    (parse_points, "1,2\n3,1e999", "Row 2 has “1e999”"),
+    (parse_points, "1.5,2\n3,1e999", "Row 2 has “1e999”"),
     (parse_points, "1 kg;2\n3 kg;4", "Row 1 has “1 kg”"),
     (parse_points, "2024-01-02;2;3\n2024-01-03;4;5", "Row 1 has “2024-01-02”"),
     (parse_points, "1,234;5\n6;7", "Row 1 has 1,234.*decimal"),

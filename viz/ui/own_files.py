@@ -2,9 +2,9 @@
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mpbil.errors import InputError
-from mpbil.inputs import parse_points, parse_targets
 from viz import own_data
 from viz.charts.previews import barcodes, scatter
 from viz.links import LONGEST_VALUE
@@ -12,6 +12,7 @@ from viz.runs.binary import targets_of
 from viz.runs.clustering import cloud_of
 from viz.runs.landscape import landscape_of
 from viz.settings import OWN_DATA, Settings
+from viz.ui import file_table
 from viz.ui.notices import as_plain_text
 from viz.ui.visit import Visit
 
@@ -41,24 +42,32 @@ def show(visit: Visit) -> None:
         args=(visit, kind, f"uploaded_{kind}"),
     )
     written = getattr(visit.settings, f"own_{kind}")
+    reading = file_table.current(visit, kind)
+    is_refused = st.session_state.pop("saved_refused", False) or bool(reading and reading.refusal)
     with preview:
-        if not written:
+        if not written and not reading:
             st.info(text(f"your_problem.{kind}.hint"))
             return
-        try:
-            _preview(visit, kind)
-        except InputError as error:
-            st.error(as_plain_text(text.error(error)))
+        verdict = st.container()
+        if reading:
+            file_table.show(visit, reading, verdict)
+        if not written:
             return
-        if len(written) > LONGEST_VALUE:
+        try:
+            if not is_refused:
+                _preview(visit, kind, verdict, given if reading else preview)
+        except InputError as error:
+            verdict.error(as_plain_text(text.error(error)))
+            return
+        if len(written) > LONGEST_VALUE and not is_refused:
             st.caption(text("your_problem.too_long_for_link"))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown(text("your_problem.step_through"))
+            st.markdown(text("your_problem.earlier" if is_refused else "your_problem.step_through"))
             for page in _STAGES[kind]:
                 st.button(text(f"pages.{page}"), on_click=_open, args=(visit, kind, page))
 
 
-def _preview(visit: Visit, kind: str) -> None:
+def _preview(visit: Visit, kind: str, verdict: DeltaGenerator, frame: DeltaGenerator) -> None:
     text, settings = visit.text, visit.settings
     if kind == "targets":
         targets = targets_of(Settings(layout="own", own_targets=settings.own_targets))
@@ -78,24 +87,17 @@ def _preview(visit: Visit, kind: str) -> None:
             last=last,
         )
         picture = scatter(points)
-    st.success(read)
-    st.image(picture, alt=read)
+    verdict.success(read)
+    frame.image(picture, alt=read)
 
 
 def _take(visit: Visit, kind: str, widget: str) -> None:
-    """Bad data leaves the last good data in place."""
     given = st.session_state[widget]
-    if not given:
-        return
-    content = given if isinstance(given, str) else given.getvalue()
-    try:
-        if kind == "targets":
-            written = own_data.written_targets(parse_targets(content, limits=own_data.LIMITS))
-        else:
-            written = own_data.written_points(parse_points(content, limits=own_data.LIMITS))
-        visit.turn(**{f"own_{kind}": written, OWN_DATA[f"own_{kind}"]: "own"})
-    except InputError as error:
-        visit.refusal = error
+    if given:
+        content = given if isinstance(given, str) else given.getvalue()
+        file_table.read(visit, file_table.Reading(kind, widget, content))
+    elif (reading := file_table.current(visit, kind)) and reading.source == widget:
+        file_table.forget(kind)
 
 
 def _open(visit: Visit, kind: str, page: str) -> None:
@@ -137,5 +139,7 @@ def _load(visit: Visit) -> None:
             settings, dropped = own_data.opened_file(file.getvalue())
             visit.update(settings=settings)
             visit.dropped = dropped
+            for kind in _STAGES:
+                file_table.forget(kind)
         except InputError as error:
-            visit.refusal = error
+            visit.refusal, st.session_state["saved_refused"] = error, True

@@ -58,7 +58,7 @@ def data_rows(table: Table) -> dict[int, list[str]]:
 
 
 def _doubt_first_row(table: Table, first: list[str], *others: list[str]) -> None:
-    is_alone = not table.bits and not any(all(map(is_whole, row)) for row in others)
+    is_alone = not table.bits and all(re.search("[.,]|[0-9]e", "".join(row)) for row in others)
     starts_series = first[1:] and re.fullmatch("0|(19|20)..", first[0]) and table.separator != " "
     if first and all(map(is_whole, first)) and (is_alone or (starts_series and counts_up(first))):
         raise InputError(

@@ -5,10 +5,9 @@ from mpbil.core import Floats
 from mpbil.errors import check_whole
 from mpbil.inputs import Limits, Problem, bit_strings, dump_problem, load_problem, parse_formula
 from viz.limits import MAX_BITS, MAX_DIMS, MAX_FORMULA, MAX_POINTS, MAX_TARGETS, MAX_UPLOAD_MB
-from viz.links import read_settings
 from viz.runs.clustering import check_cloud
 from viz.runs.landscape import read_rows, write_rows
-from viz.settings import OWN_DATA, Settings
+from viz.settings import OWN_DATA, Settings, read_settings
 
 LIMITS = Limits(
     max_bytes=MAX_UPLOAD_MB * 10**6,

@@ -18,7 +18,7 @@ from mpbil.inputs.formula import MAX_LENGTH, Formula
 from mpbil.inputs.limits import LIBRARY_LIMITS, Limits, check_shape
 
 FORMAT = "mpbil-problem"
-VERSION = 1
+VERSION = 2
 MAX_SETTINGS = 200
 MAX_SETTING_LENGTH = 2000
 
@@ -33,13 +33,14 @@ class Problem:
     targets: TargetSet | None = None
     points: Floats | None = None
     settings: Mapping[str, str] = field(default_factory=dict)  # the app's link keys
+    version: int = VERSION  # of the file, and so of the defaults that `settings` leaves out
 
 
 def dump_problem(problem: Problem, *, limits: Limits = LIBRARY_LIMITS) -> bytes:
     """The file's bytes. What `load_problem` would refuse is refused now, while it can be cured."""
     parts = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": problem.version,
         "formula": None if problem.formula is None else problem.formula.text,
         "bounds": problem.bounds,
         "maximise": problem.maximise,
@@ -72,6 +73,7 @@ def load_problem(data: bytes, *, limits: Limits = LIBRARY_LIMITS) -> Problem:
         targets=_targets(parts["targets"], limits) if "targets" in parts else None,
         points=_points(parts["points"], limits) if "points" in parts else None,
         settings=_settings(parts.get("settings", {})),
+        version=parts["version"],
     )
 
 

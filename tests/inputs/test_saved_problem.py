@@ -45,7 +45,7 @@ def test_every_part_is_optional():
         (VERSION_1[:-20], "cut short"),
         (b"[" * 100_000, "not a saved problem"),
         (changed(format="other"), "not a saved problem"),
-        (changed(version=2, extra=1), "Update mpbil"),
+        (changed(version=3, extra=1), "Update mpbil"),
         (changed(version="1"), "“version”"),
         (changed(formla="x"), "“formla”"),
         (changed(formula="x +"), "missing"),

@@ -274,6 +274,11 @@ NAMED = "A,1.5,2.25\nB,3.5,4\n"
         "Author,Ana\nDate,2024-01-02\n\nname,x,y\n" + NAMED + "\nMeasured twice",
         "name,x,y\n" + NAMED + "Mean,2.5,3.125",
         "x,y\n1.5,2.25\nx,y\n3.5,4",
+        "x,y,name\n1.5,2.25,A\n3.5,4,B\n5,6.25,Total\n2.5,3.125,Mean",
+        "id,x,y,notes\n7,1.5,2.25,\n3,3.5,4,",
+        "id,x,y,\n7,1.5,2.25,\n3,3.5,4,checked",
+        "```csv\nname,x,y\n" + NAMED + "```",
+        str(TWO),
     ],
 )
 def test_files_that_leave_no_doubt(content):
@@ -292,6 +297,9 @@ def test_files_that_leave_no_doubt(content):
             (points, f"x,y\n{ROWS}{bad}", 4)
             for bad in ("NA,NA", "#DIV/0!", "#DIV/0!,#REF!", "nan,nan", "-,-", "?,?", "inf,inf")
         ],
+        (points, "x,y\nlost,lost\n" + ROWS, 2),
+        (points, ROWS + "\nno data,no data", 4),
+        (targets, "0011\n1100\nO0 11", 3),
         (points, "NULL,NULL\n" + ROWS, 1),
         (points, "x,y,z\n1.5,2,NA\n3.5,4,NA", 2),
         (points, workbook([["x", "y", "z"], [1.5, 2, "=A2*2"], [3.5, 4, "=A3*2"]]), 2),
@@ -311,6 +319,7 @@ DOUBTS = [
     (points, "0,1\n" + ROWS, {"header": 0}, [[0, 1], *TWO]),
     (points, "Sales\n\ncity,2019,2023\n" + NAMED, {"header": 3}, TWO),
     (points, "0,1,2\n5,3,8\n9,9,1", {"header": 1}, [[5, 3, 8], [9, 9, 1]]),
+    (targets, "0\n0011\n1100", {"header": 1}, ["0011", "1100"]),
     (targets, "0,1\n1,1\n0,0", {"header": 1}, ["11", "00"]),
     (points, ROWS + "5,6.25", {"last_row": 2}, TWO),
     (points, ROWS + "2.5,3.125", {"last_row": 3}, [*TWO, [2.5, 3.125]]),

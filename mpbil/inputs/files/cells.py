@@ -9,7 +9,7 @@ _WRAPPED = re.compile(r'="(.*)"|\'(.*?)\'?|0b([01]+)')  # ways to make a spreads
 _VALUE = r"[-+]?[.,]?[0-9][0-9.,']*+(?<!,)(?:e[-+]?[0-9]+)?|[01][01 ]*|true|false|verdadeiro|falso"
 _MISSING = r"[-+]?(?:n[./]?[ad]\.?|nan|inf|infinity)|<na>|null|none|missing|err:\d+|[-?.—∞]"
 _FAILED = r"#[A-ZÚ/0]+[!?]|#N/[AD]|=[^=].*"  # a spreadsheet's formula
-_MISTYPED = r"[-+<>~(]?(?:\w?[$€£]\W?)?\.?\d\S*(?: \S+)?|[-\d.,OIl]{3,}|\D\D?[01]{4,}"
+_MISTYPED = r"[-+<>~(]?(?:\w?[$€£]\W?)?\.?\d\S*(?: \S+)?|[-\d.,OIl ]{3,}|\D{,2}[01]{4}.*"
 _NUMBER = r"[-+]?(?=[{0}]?[0-9])(?:[0-9]*|[1-9][0-9]?[0-9]?(?:[{1}'][0-9]{{3}})+)(?:[{0}][0-9]*)?"
 _THOUSANDS = {".": ",", ",": "."}  # the mark for thousands that goes with each decimal sign
 _NUMBERS = {d: re.compile(_NUMBER.format(d, t) + r"([eE][-+]?\d+)?") for d, t in _THOUSANDS.items()}

@@ -1,15 +1,14 @@
 """Tables that could be read two ways. Each message names the choice that settles it."""
 
 import logging
-import math
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import numpy as np
 
 from mpbil.errors import InputError
-from mpbil.inputs.files.cells import counts_up, is_whole, number, shown
+from mpbil.inputs.files.cells import counts_up, is_value, is_whole, number, shown
 from mpbil.inputs.files.table import Table
 from mpbil.inputs.files.workbook import UNSTORED
 
@@ -37,7 +36,7 @@ def data_rows(table: Table) -> dict[int, list[str]]:
             sheets=", ".join(map(shown, table.sheets[:5])),
         )
     if not table.body or not table.columns:
-        raise InputError("no_data", "No data was found. Give a row to each target or point.")
+        raise InputError("no_data", "No data was found. Give rows such as 0110, or 1.5 2.")
     rows = [table.cells(row, table.columns) for row in table.body]
     for row, cells in zip(table.body, rows, strict=True):
         while cells and not cells[-1]:
@@ -50,16 +49,16 @@ def data_rows(table: Table) -> dict[int, list[str]]:
             )
     if rows[1:] and table.choices.get("header") is None and not table.titles:
         _doubt_first_row(table, *rows)
-    if rows[1:] and not table.choices.get("last_row") and _ends_in_total(table, rows):
-        table.body.pop()
+    if rows[1:] and not table.choices.get("last_row"):
+        del table.body[len(rows) - _totals(table, rows) :]
     if table.columns[1:] and not table.bits and not table.choices.get("columns"):
-        _doubt_counters(table, rows)
+        _doubt_counters(table, rows[: len(table.body)])
     return dict(zip(table.body, rows, strict=False))
 
 
 def _doubt_first_row(table: Table, first: list[str], *others: list[str]) -> None:
     is_alone = not table.bits and all(re.search("[.,]|[0-9]e", "".join(row)) for row in others)
-    starts_series = first[1:] and re.fullmatch("0|(19|20)..", first[0]) and table.separator != " "
+    starts_series = re.match("0 |0$|(19|20).. ", " ".join(first)) and table.separator != " "
     if first and all(map(is_whole, first)) and (is_alone or (starts_series and counts_up(first))):
         raise InputError(
             "ambiguous_header",
@@ -68,33 +67,33 @@ def _doubt_first_row(table: Table, first: list[str], *others: list[str]) -> None
         )
 
 
-def _ends_in_total(table: Table, rows: list[list[str]]) -> bool:
-    """A last row is surely a total if it says so and adds up. One of the two is a doubt."""
-    is_named = any(map(_is_summary, table.rows[table.body[-1]][:3]))
-    *above, last = rows
+def _totals(table: Table, rows: list[list[str]]) -> int:
+    """How many last rows both say that they are totals and add up. One of the two is a doubt."""
+    is_named = (any(map(_is_summary, table.rows[row])) for row in table.body[:0:-1])
+    named = len(list(takewhile(bool, is_named)))
+    above, lasts = rows[: -(named or 1)], rows[-(named or 1) :]
     # Bits, the corners of a square and points around the origin all add up by chance.
-    is_telling = sum(c != "0" for row in above[:9] for c in row) > len(last) + 1 and {*last} != {
-        "0"
-    }
-    may_add_up = is_named or (is_telling and not table.bits and last not in above)
-    adds_up = may_add_up and all(map(_adds_up, zip(*rows, strict=False)))
-    if adds_up != is_named and len({len(row) for row in rows}) == 1:
+    is_telling = sum(len(row) - row.count("0") for row in above) > len(rows[0]) + 1
+    is_telling &= not table.bits and rows[-1] not in above and {*rows[-1]} != {"0"}
+    columns = (column for last in lasts for column in zip(*above, last, strict=False))
+    adds_up = bool(named or is_telling) and all(rows) and all(map(_adds_up, columns))
+    if adds_up != bool(named) and all(row and all(map(is_value, row)) for row in above):
         raise InputError(
             "ambiguous_total",
             "Row {row} may be data, or the columns' sums or means. Set last_row to {above} to skip "
             "it, or to {row} to read it.",
             row=table.body[-1],
-            above=table.body[-2],
+            above=table.body[len(above) - 1],
         )
-    return is_named and adds_up
+    return named * adds_up
 
 
 @np.errstate(all="ignore")
 def _adds_up(column: tuple[str, ...]) -> bool:
-    decimal = "," if re.search(r",(\d\d?|\d{4,})\b|\b0,", " ".join(column)) else "."
-    *terms, last = (number(cell, decimal) for cell in column)
-    slack = float(np.nan_to_num(np.std(terms))) / 200  # for a total that was rounded
-    return any(math.isclose(sum(terms) / n, last, abs_tol=slack) for n in (1, len(terms)))
+    readings = np.array([[number(cell, decimal) for cell in column] for decimal in ".,"])
+    terms, last = readings[:, :-1], readings[:, -1]
+    slack = terms.std(axis=1) / 200 + abs(last) / 1e12  # for a total that was rounded
+    return bool((abs([terms.sum(axis=1), terms.mean(axis=1)] - last) <= slack).any())
 
 
 def _doubt_counters(table: Table, rows: list[list[str]]) -> None:

@@ -63,6 +63,7 @@ class Grid:
             return sheets[name]
         text = content if isinstance(content, str) else decode(content)
         text = io.StringIO(text.removeprefix("\ufeff").rstrip(), newline=None).read()
+        text = re.sub(r"(\d[])]),? ?(?=[(\[]-?\d)", "\\1\n", text)  # a list of pairs on one line
         self.text = _BRACKETED.sub(lambda line: _PAIR.sub(r"\1, \2", line[1]), text)
         self.separator = _find_separator(self.text, self.choices.get("decimal"))
         clean_once = cache(clean)  # a table of bits has millions of cells, and two different ones

@@ -10,11 +10,11 @@ from mpbil.inputs.files.cells import counts_up, is_damaged, is_value, is_word, n
 from mpbil.inputs.files.grid import Choices, Grid
 from mpbil.inputs.limits import Limits
 
-_COMMENT = re.compile(r"(?:#+|%+|//)\s*")
+_COMMENT = re.compile(r"(?:#+|%+|//|```)\s*")
 # Headers of whole numbers that only describe a row. A counter must also count.
 _ID = r"(?:.*[ _.-])?id|id[ _].*|(?-i:.*[a-z]I[Dd])|#|index|índice|unnamed: 0"
 _is_label = re.compile(f"{_ID}|label|cluster|classe?|group|name|rótulo|grupo|nome", re.I).fullmatch
-_is_counter = re.compile(r"n|no\.?|n[º°]|i|row|linha|point|ponto|target|alvo", re.I).fullmatch
+_is_counter = re.compile(r"n|n[or]\.?|n[º°]|i|row|linha|point|ponto|target|alvo", re.I).fullmatch
 
 
 class Table(Grid):
@@ -77,10 +77,11 @@ class Table(Grid):
             is_index = (is_named or (not corner and self._usual[0] == 0)) and counts_up(others)
             is_series = self.bits and "2" in cells and counts_up(cells)
             return bool(not self.header and ((is_index and others[0] in "01") or is_series))
-        # Right under a header, A,lost,lost is a name with bad values.
-        is_under = self.header and row - self.header == self._spacing and self._usual[0]
-        if is_under and self.rows[self._model][0] and self.width_of(self.header) > self._usual[-1]:
-            return False
+        is_under = self.header and row - self.header == self._spacing
+        if is_under and self.width_of(self.header) > self._usual[-1]:  # A,lost,lost is bad data
+            has_name = self._usual[0] and self.rows[self._model][0]
+            if has_name or len({*cells}) < len(cells):
+                return False
         return 2 * sum(map(is_word, cells)) > len(cells)
 
     def _is_aside(self, row: int) -> bool:
@@ -100,12 +101,15 @@ class Table(Grid):
         text = " ".join(filled)
         if not is_word((cells or filled)[0]) or "\n" in text:  # a stray " swallows rows
             return False
-        if abs(row - neighbour) > self._spacing or ":" in filled[0]:
+        is_alike = self.width_of(row) == self.width_of(self._model)
+        is_apart = abs(row - neighbour) > self._spacing
+        if ":" in filled[0] or (
+            is_apart and not (is_alike and filled[1:] and self.separator != " ")
+        ):
             return True
-        if not cells:  # a name that lacks its values, unless it is a phrase
-            return text.count(" ") > (len(self.rows[row]) > 1 or not self.text)
-        is_unlike = self.width_of(row) != self.width_of(self._model) or " " in filled[0]
-        return is_unlike and (self.separator == " " or not any(map(is_value, cells)))
+        if not cells or (is_alike and not filled[1:]):  # a name or a slip, unless it is a phrase
+            return text.count(" ") > (not cells and (len(self.rows[row]) > 1 or not self.text))
+        return not is_alike and (self.separator == " " or not any(map(is_value, cells)))
 
     def _find_titles(self) -> list[str]:
         """The header's cells, if they line up with the columns."""
@@ -116,6 +120,9 @@ class Table(Grid):
             titles = re.findall(r"[^\s,;]+", " ".join(titles)[mark.end() :])  # as numpy writes it
         if len(titles) == self.width - 1 > 1 and counts_up(self.column(0)):  # and as R does
             return ["", *titles]
+        if self.separator != " " and self.body and len(titles) > self._usual[-1]:
+            self.width = max(self.width, len(titles))  # A column may lack a header, or values.
+            titles += [""] * (self.width - len(titles))
         return titles if len(titles) == self.width else []
 
     def _holds_data(self, place: int) -> bool:

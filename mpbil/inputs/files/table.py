@@ -99,7 +99,7 @@ class Table(Grid):
         filled = list(filter(None, self.rows[row]))
         cells = list(filter(None, self.cells(row, self._usual)))
         text = " ".join(filled)
-        if not is_word((cells or filled)[0]) or "\n" in text:  # a stray " swallows rows
+        if not is_word((cells or filled)[0]) or not is_word(text) or "\n" in text:  # a stray "
             return False
         is_alike = self.width_of(row) == self.width_of(self._model)
         is_apart = abs(row - neighbour) > self._spacing

@@ -5,6 +5,7 @@ from mpbil.core import Floats
 from mpbil.errors import check_whole
 from mpbil.inputs import Limits, Problem, bit_strings, dump_problem, load_problem, parse_formula
 from viz.limits import MAX_BITS, MAX_DIMS, MAX_FORMULA, MAX_POINTS, MAX_TARGETS, MAX_UPLOAD_MB
+from viz.migration import read_old_settings
 from viz.runs.clustering import check_cloud
 from viz.runs.landscape import read_rows, write_rows
 from viz.settings import OWN_DATA, Settings, read_settings
@@ -56,4 +57,5 @@ def opened_file(data: bytes) -> tuple[Settings, list[str]]:
     check_whole("formula", len(own.formula), 0, MAX_FORMULA)
     if not problem.settings:  # A file written by hand or from Python means its data to be used.
         own = own.turned(**{OWN_DATA[key]: "own" for key in own.changed})
-    return read_settings(problem.settings, own)
+    read = read_old_settings if problem.version == 1 and problem.settings else read_settings
+    return read(problem.settings, own)

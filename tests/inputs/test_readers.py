@@ -151,6 +151,7 @@ REFUSALS = [
     (parse_points, workbook(POINTS, POINTS), "Several sheets"),
     (parse_points, "x,y\n", "No data"),
     (parse_targets, "\n" * 100_000 + "01", "too much data"),
+    (parse_points, "1,2\n" + "," * 100_000 + "3", "too much data"),
     (parse_points, b"", "No data"),
     (parse_points, b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\x00\x00", "Save it as CSV"),
     (parse_points, workbook(POINTS)[:-99], "Save it as CSV"),

@@ -56,7 +56,9 @@ def read(visit: Visit, reading: Reading) -> None:
             written = own_data.written_points(points_in(table))
         visit.turn(**{key: written, OWN_DATA[key]: "own"})
     except InputError as error:
-        refusal = InputError(error.code, error.template, **error.facts)  # keeps no traceback alive
+        # A copy keeps no traceback, and so no table, alive in the session.
+        template = error.template.replace("last_row", "last row")
+        refusal = InputError(error.code, template, **error.facts)
     if table and table.rows:
         reading = replace(reading, excerpt=excerpt_of(table, refusal and refusal.facts.get("row")))
     st.session_state[f"reading_{reading.kind}"] = replace(

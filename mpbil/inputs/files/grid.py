@@ -14,7 +14,7 @@ lazy from charset_normalizer import from_bytes
 from mpbil.errors import InputError, check_choice
 from mpbil.inputs.files.cells import clean, is_value
 from mpbil.inputs.files.workbook import visible_sheets
-from mpbil.inputs.limits import Limits, check_shape
+from mpbil.inputs.limits import Limits, too_much_data
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SPARE = 100  # rows and columns of titles, names and notes
@@ -43,7 +43,8 @@ class Grid:
                 if any(cells):
                     self.rows[row] = cells
                 size = max(len(self.rows), row // 10 * bool(self.text))  # blank lines take time too
-                check_shape(size - _SPARE, len(cells) - cells.count("") - _SPARE, *self.most)
+                if size > self.most[0] + _SPARE or any(cells[self.most[1] + _SPARE :]):
+                    raise too_much_data(*self.most)
         except InputError:
             raise
         except Exception as error:  # csv, zipfile, zlib, XML and openpyxl each have their own

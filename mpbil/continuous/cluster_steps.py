@@ -17,6 +17,7 @@ class Embedding:
     points: Floats  # (n, dims)
     scale: Floats  # (dims,): distances are taken between rows of points / scale
     sigma: float  # the kernel width on that scale; the median width if self-tuning
+    widths: Floats  # each node's own, which is `sigma` unless self-tuning
     self_tuning: bool  # each point has its own width, and links only to its neighbours
     nodes: Ints  # the points that the rows of `weights` stand for: all, unless some were merged
     node_of: Ints  # (n,): each point's row of `weights`

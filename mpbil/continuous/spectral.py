@@ -8,6 +8,7 @@ import numpy as np
 from mpbil.continuous._support.cloud import Cloud
 from mpbil.continuous._support.eigen import TIE, Spectrum
 from mpbil.continuous._support.large_graphs import Graph, link
+from mpbil.continuous._support.limits import MAX_GROUPS
 from mpbil.continuous._support.points import check_distinct, check_points
 from mpbil.continuous._support.units import shows_more, uneven_spreads
 from mpbil.continuous.cluster_settings import SpectralSettings
@@ -100,23 +101,22 @@ def embed(
     plain = laplacian(graph.weights, normalised=False)  # line: laplacian
     # L v = λ D v has the normalised L's eigenvalues.
     mass = degree if normalised else graph.sizes
-    spectrum = Spectrum(plain, mass, _wanted(settings))  # line: spectrum
+    spectrum = Spectrum(plain, mass, *_wanted(settings, sigma))  # line: spectrum
     find_gap = eigengap if sigma else _last_large_ratio
     k = settings.k or find_gap(spectrum.shares)  # line: gap
-    vectors = spectrum.vectors(max(k, 3), places[graph.nodes])
+    vectors = spectrum.vectors(max(k + 1, 3), places[graph.nodes])
     rows = vectors[:, :k]  # line: map
     if normalised:
         rows = _unit_length(rows)
     return _record(points, scale, sigma, settings, graph, spectrum, vectors, rows)
 
 
-def _wanted(settings: SpectralSettings) -> int:
-    """How many eigenvalues to find."""
+def _wanted(settings: SpectralSettings, sigma: float | None) -> tuple[int, int]:
+    """How many eigenvalues to find, and how many at most if they all turn out to be 0."""
     if settings.k is None:
-        return _GAP_SEARCH + 1
-    return max(
-        settings.k + settings.extra_eigenvalues, 3 if settings.cluster_on == "fiedler" else 1
-    )
+        return _GAP_SEARCH + 1, 0 if sigma else MAX_GROUPS
+    fewest = 3 if settings.cluster_on == "fiedler" else 1
+    return max(settings.k + settings.extra_eigenvalues, fewest), 0
 
 
 def _unit_length(rows: Floats) -> Floats:
@@ -139,7 +139,8 @@ def _record(
     return Embedding(
         points=points,
         scale=scale,
-        sigma=graph.sigma,
+        sigma=float(np.median(graph.sigma)),
+        widths=np.broadcast_to(graph.sigma, len(graph.nodes)),
         self_tuning=sigma is None,
         nodes=graph.nodes,
         node_of=graph.node_of,

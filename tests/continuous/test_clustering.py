@@ -141,6 +141,7 @@ def with_faint_columns(points, truth):
         along_a_line(3, 10, 100),
         along_a_line(3, 30, 1e7),
         along_a_line(20, 5, 14, 20),
+        along_a_line(50, 3, 30, 15),
         with_faint_columns(*make_moons(200, noise=0.05, random_state=1)),
         with_faint_columns(*make_blobs(200, centers=CORNERS, random_state=1)),
     ],

@@ -6,11 +6,12 @@ from mpbil.settings import Number, Whole, declarations
 from viz.knob import NUMBERS, Knob, Typed, engine_knobs, pick
 from viz.knobs.function import on_swarm
 from viz.limits import MAX_CLICKS, MAX_NUMBERS
+from viz.rules import rule_knob, rule_options
 lazy from viz.settings import Options, Settings
 
 
 def clustering_options(settings: Settings) -> Options:
-    given = settings.for_engine("map", "kmeans")
+    given = settings.for_engine("map", "kmeans") | rule_options(settings, "kernel_rule")
     centres = settings.centres.replace("_", " ").split()
     if centres:
         given["init"] = tuple(int(index) for index in centres)
@@ -49,6 +50,7 @@ KNOBS = (
         engine_name="kernel_width",
         stale_after=_NEW_POINTS,
     ),
+    rule_knob("kernel_rule", "map"),
     *engine_knobs(
         KMeansSettings,
         "map",

@@ -8,7 +8,9 @@ import streamlit as st
 from mpbil.errors import InputError
 from mpbil.settings import Choice, Number, Whole
 from viz.knob import Typed
-from viz.settings import KNOBS, OWN_DATA, Settings
+from viz.rules import RULES
+from viz.settings import KNOBS, Settings
+from viz.ui.rules import about_rule
 from viz.ui.visit import Visit
 
 
@@ -26,12 +28,17 @@ def knob(visit: Visit, key: str, settings: Settings, width: Any = "stretch") -> 
     }
     match kind.allowed:
         case Choice(options):
-            has_own = key in {OWN_DATA[data] for data in visit.settings.changed if data in OWN_DATA}
-            shown = [o for o in options if o != "own" or has_own or getattr(settings, key) == o]
+            shown = [
+                option
+                for option in options
+                if option == getattr(settings, key) or _has_its_data(visit.settings, key, option)
+            ]
             labels = text.table(f"knobs.{key}.options")
             st.selectbox(options=shown, format_func=labels.__getitem__, filter_mode=None, **common)
         case Typed(longest):
             st.text_input(max_chars=longest, **common)
+            if key in RULES:
+                about_rule(visit, key, settings)
         case Whole(low, high):
             st.number_input(min_value=low, max_value=high, format="%d", **common)
         case Number(low, high):
@@ -41,6 +48,14 @@ def knob(visit: Visit, key: str, settings: Settings, width: Any = "stretch") -> 
                 st.slider(step=step, **common)
             else:
                 st.number_input(**common)
+
+
+def _has_its_data(settings: Settings, key: str, option: str) -> bool:
+    """An option that uses the visitor's own data is offered once there is some."""
+    needed = [
+        data.key for data in KNOBS.values() if data.own_switch == key and option in data.own_options
+    ]
+    return not needed or any(data in settings.changed for data in needed)
 
 
 def _widget_name(visit: Visit, key: str, value: Any) -> str:

@@ -23,14 +23,16 @@ class Spectrum:
     """The lowest solutions of L v = λ M v, for L = D - W and a diagonal M that holds `mass`.
 
     With the degrees as the mass, λ is an eigenvalue of the normalised L, and v is D^-½ u.
+    There are `count` of them, or one for each piece of a graph in up to `most_zeros` pieces.
     """
 
-    def __init__(self, plain: Matrix, mass: Floats | Ints, count: int) -> None:
+    def __init__(self, plain: Matrix, mass: Floats | Ints, count: int, most_zeros: int) -> None:
         self._null = root_mass(mass)
         self._count = min(count, len(mass))
         self.width = float((plain.diagonal() / self._null**2).max()) or 1.0  # roughly
         matrix = balanced(plain, self._null * np.sqrt(self.width))
         self._values, self._vectors = _smallest_eigenpairs(matrix, self._null, self._count)
+        self._count = max(self._count, min(np.count_nonzero(self._values < TIE), most_zeros))
         self.shares = np.maximum(self._values[: self._count], 0)  # of the width
         self.values = np.where(self.shares > _NOISE, self.shares * self.width, 0.0)
 

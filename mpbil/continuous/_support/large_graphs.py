@@ -25,7 +25,7 @@ class Graph:
     nodes: Ints  # the point that each row of W stands for
     node_of: Ints  # each point's row
     weights: Matrix
-    sigma: float
+    sigma: float | Floats  # or each node's own width
 
     @property
     def sizes(self) -> Ints:
@@ -73,8 +73,10 @@ def _cover(points: Floats, radius: float) -> tuple[Ints, Ints] | None:
     return np.array(nodes), node_of
 
 
-def _neighbour_weights(points: Floats, sigma: float | None, kernel: Kernel) -> tuple[Matrix, float]:
-    """A sparse W that links each point to its nearest neighbours, and the typical kernel width.
+def _neighbour_weights(
+    points: Floats, sigma: float | None, kernel: Kernel
+) -> tuple[Matrix, float | Floats]:
+    """A sparse W that links each point to its nearest neighbours, and the kernel's widths.
 
     Without `sigma` each point's own neighbours set its width (Zelnik-Manor and Perona's idea).
     """
@@ -88,14 +90,13 @@ def _neighbour_weights(points: Floats, sigma: float | None, kernel: Kernel) -> t
         widths = _own_widths(np.maximum(distances, 1e-150))
         weights = kernel(distances, np.sqrt(widths[:, None] * widths[indices]))
         weights = np.maximum(weights, _FAINT * _heaviest(weights))
-        sigma = float(np.median(widths))
     else:
         weights = kernel(distances, sigma)
         weights = weights * (weights >= _FAINT * _heaviest(weights))
     rows = np.arange(0, weights.size + 1, neighbours)
     one_way: Matrix = sparse.csr_array((weights.ravel(), indices.ravel(), rows), shape=(size, size))
     # A link that only one end chose counts for little: stray points make such links across gaps.
-    return 0.9 * one_way.minimum(one_way.T) + 0.1 * one_way.maximum(one_way.T), sigma
+    return 0.9 * one_way.minimum(one_way.T) + 0.1 * one_way.maximum(one_way.T), sigma or widths
 
 
 def _heaviest(weights: Floats) -> float:

@@ -293,7 +293,7 @@ def test_files_that_leave_no_doubt(content):
         *[(targets, f"name,bits\n{bad}\nB,0011\nC,1100", 2) for bad in ("A,O011", "A,", "A,oops")],
         *[(points, f"name,x,y\n{bad}\n{NAMED}", 2) for bad in ("C,,", "C,lost,lost", "#3,NA,NA")],
         *[(points, f"{bad}\n{NAMED}", 1) for bad in ("C,,", "C,NA,NA", "C,1,")],
-        *[(points, f"{NAMED}{bad}", 3) for bad in ("C,,", "C", "New York,,", "C,no,no")],
+        *[(points, f"{NAMED}{bad}", 3) for bad in ("C,,", "C", "#3,1.5", "New York,,", "C,no,no")],
         *[
             (points, f"x,y\n{ROWS}{bad}", 4)
             for bad in ("NA,NA", "#DIV/0!", "#DIV/0!,#REF!", "nan,nan", "-,-", "?,?", "inf,inf")

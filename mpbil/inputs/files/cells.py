@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
 
-_PLAIN = str.maketrans("−–’\u00a0\u202f\u2009", "--''''", "\ufeff\u200b\u200e\x1a")
+_PLAIN = str.maketrans("−–’\u00a0\u202f\u2009", "--''''", "\ufeff\u200b\u200e")
 _WRAPPED = re.compile(r'="(.*)"|\'(.*?)\'?|0b([01]+)')  # ways to make a spreadsheet keep text
 _VALUE = r"[-+]?[.,]?[0-9][0-9.,']*+(?<!,)(?:e[-+]?[0-9]+)?|[01][01 ]*|true|false|verdadeiro|falso"
 _MISSING = r"[-+]?(?:n[./]?[ad]\.?|nan|inf|infinity)|<na>|null|none|missing|err:\d+|[-?.—∞]"
@@ -16,6 +15,7 @@ _NUMBERS = {d: re.compile(_NUMBER.format(d, t) + r"([eE][-+]?\d+)?") for d, t in
 
 is_value = re.compile(_VALUE, re.I).fullmatch  # a number or bits, in whatever convention
 is_damaged = re.compile(f"{_MISSING}|{_FAILED}|{_MISTYPED}", re.I).fullmatch  # NA, 3 kg, O011
+_is_plain = re.compile(r"-?[0-9]++\.?[0-9]*+").fullmatch
 is_whole = re.compile(r"[-+]?[0-9]+").fullmatch
 has_two_readings = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch  # 1,234
 
@@ -25,7 +25,7 @@ class BareNumber(str):
 
 
 def clean(cell: str) -> str:
-    cell = cell.strip().translate(_PLAIN).strip()
+    cell = (cell if cell.isascii() else cell.translate(_PLAIN)).strip().strip("\x1a")
     return "".join(wrapped.groups("")) if (wrapped := _WRAPPED.fullmatch(cell)) else cell
 
 
@@ -36,13 +36,15 @@ def is_word(cell: str) -> bool:
 
 def number(cell: str, decimal: str = ".") -> float:
     """The cell's number, or NaN. `decimal` settles a cell that has two readings."""
+    if _is_plain(plain := cell.replace(decimal, ".")) and (decimal == "." or "." not in cell):
+        return float(plain)  # the usual case, in half the time
     for sign in (decimal, _THOUSANDS[decimal]):
         if _NUMBERS[sign].fullmatch(cell):
             return float(cell.replace(_THOUSANDS[sign], "").replace("'", "").replace(sign, "."))
     return math.nan
 
 
-def counts_up(cells: Sequence[str]) -> bool:
+def counts_up(cells: list[str]) -> bool:
     first = number(cells[0]) if cells else math.nan
     return first.is_integer() and all(number(cell) == first + n for n, cell in enumerate(cells))
 

@@ -61,7 +61,9 @@ def _decimal_sign(table: Table, rows: dict[int, list[str]]) -> str:
         doubts = _torn_decimals(table, rows)
     else:
         doubts = [(row, cell) for row in rows for cell in rows[row] if has_two_readings(cell)]
-        signs = [sign for sign in ".," if re.search(_PROOF.format(re.escape(sign)), text)]
+        signs = [
+            sign for sign in ".," if doubts and re.search(_PROOF.format(re.escape(sign)), text)
+        ]
     if doubts and len(signs) != 1:
         raise InputError(
             "ambiguous_cell",
@@ -70,7 +72,7 @@ def _decimal_sign(table: Table, rows: dict[int, list[str]]) -> str:
             row=doubts[0][0],
             text=doubts[0][1][:30],
         )
-    return signs[0] if doubts else "."
+    return signs[0] if doubts else "," if "," in text else "."
 
 
 def _torn_decimals(table: Table, rows: dict[int, list[str]]) -> list[tuple[int, str]]:

@@ -86,26 +86,20 @@ class Table(Grid):
 
     def _is_aside(self, row: int) -> bool:
         """A comment or the header again. #1 before values is a name, and #N/A a failed value."""
-        cells = self.rows[row]
+        cells, start = self.rows[row], self._usual[0]
         if _COMMENT.match(cells[0]) and not is_damaged(cells[0]):
-            return (
-                not self._usual[0]
-                or self._usual[-1] >= len(cells)
-                or is_word(cells[self._usual[0]])
-            )
+            return not 0 < start < len(cells) or is_word(cells[start])
         return cells == self.rows.get(self.header) and any(map(is_word, cells))
 
     def _is_note(self, row: int, neighbour: int) -> bool:
         filled = list(filter(None, self.rows[row]))
         cells = list(filter(None, self.cells(row, self._usual)))
         text = " ".join(filled)
-        if not is_word((cells or filled)[0]) or not is_word(text) or "\n" in text:  # a stray "
-            return False
+        if not is_word((cells or filled)[0]) or not is_word(text) or "\n" in text:
+            return False  # A line end comes from a stray quotation mark, which swallows rows.
         is_alike = self.width_of(row) == self.width_of(self._model)
-        is_apart = abs(row - neighbour) > self._spacing
-        if ":" in filled[0] or (
-            is_apart and not (is_alike and filled[1:] and self.separator != " ")
-        ):
+        is_tabular = is_alike and filled[1:] and self.separator != " "
+        if ":" in filled[0] or (abs(row - neighbour) > self._spacing and not is_tabular):
             return True
         if not cells or (is_alike and not filled[1:]):  # a name or a slip, unless it is a phrase
             return text.count(" ") > (not cells and (len(self.rows[row]) > 1 or not self.text))
@@ -130,11 +124,8 @@ class Table(Grid):
         if self.width > 1 and (_is_label(title) or (not title and place == 0)):
             return not all(number(c).is_integer() or not is_value(c) for c in self.column(place))
         first = [cell.rstrip(".") for row in self.body[:3] for cell in self.cells(row, [place])]
-        if (
-            self.width > 1
-            and (_is_counter(title) or (self.bits and "2" in first))
-            and counts_up(self.column(place))
-        ):
+        may_count = _is_counter(title) or (self.bits and "2" in first)
+        if self.width > 1 and may_count and counts_up(self.column(place)):
             return False
         cells = first if any(map(is_value, first)) else list(filter(None, self.column(place)))
         return any(map(is_value, cells)) or 2 * sum(map(is_word, cells)) < len(cells)

@@ -20,7 +20,7 @@ def marks(work: Work) -> dict[str, str | int | None]:
         points[name] = int(chosen - 1 in QUESTIONS[name](work.seed, Text("en")).right())
     minima = None
     if work.formula.strip():
-        minima = count_minima(work.formula, work.bounds)
+        minima = count_minima(work.formula, work.bounds, work.seed)
         points["own"] = int(minima == WANTED_MINIMA)
     return {
         "names": work.names,

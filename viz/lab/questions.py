@@ -19,7 +19,6 @@ from viz.text import Text
 from viz.walkthrough import outcome
 
 WANTED_MINIMA = 6  # of the function that a pair invents
-MARKING_BUDGET = 200_000  # evaluations for each such function
 
 
 @dataclass(frozen=True)
@@ -109,12 +108,12 @@ def formula_link(formula: str, bounds: str, seed: int, lang: str) -> Link:
 
 
 @shared
-def count_minima(formula: str, bounds: str) -> int | None:
+def count_minima(formula: str, bounds: str, seed: int) -> int | None:
     """None if the formula cannot be read, or its minima are not known to be separate and all."""
     try:
         func = parse_formula(formula)
         box = parse_bounds(bounds, func.dims)
-        result = find_minima(func, box, vectorized=True, maxfev=MARKING_BUDGET, rng=0)
+        result = find_minima(func, box, vectorized=True, rng=seed)
     except InputError:
         return None
     return len(result.xl) if result.success and result.shape == "points" else None

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from mpbil.errors import InputError
 from viz.charts.spec import Json
 from viz.lessons import Question, Scenario, lesson, lesson_title, say, scenarios
 from viz.links import Link, write_link
@@ -51,6 +52,11 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
     pin = link.pin and stage.relevant(link.pin)
     run, pinned = _Run(page, settings), _Run(page, pin) if pin else None
     outline = _outline(run)
+    try:
+        alike = pinned and _outline(pinned).name == outline.name
+    except InputError:  # It was pinned on an earlier stage, and cannot come this far.
+        pin, alike = None, False
+    pinned = pinned if alike else None  # Another scene's curve has other units.
     first = 0 if offline else min(link.step, outline.steps - 1) // outline.window * outline.window
     steps = range(first, outline.steps if offline else min(first + outline.window, outline.steps))
     scenario = active_scenario(page, link)
@@ -78,7 +84,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
         "query": urlencode(query),
         "missing": "needs_file" in query,
         "comparison": _comparison(page, [pin, settings] if pin else [settings], text),
-        "pinned": bool(pin),
+        "pinned": bool(link.pin),
         "files": list(text.table("player.files").items()),
     }
 

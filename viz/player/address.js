@@ -19,6 +19,14 @@ function followCursor(player) {
   parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: address.search }, location.origin);
 }
 
+// Back or Forward to another step of the same run, of which the server hears nothing new.
+function followAddress(player) {
+  const [there, here] = [location.href, addressOf(player).href].map((href) => href.replace(/&(tab|step)=\w+/g, ""));
+  if (player.live && location.pathname.endsWith(`/${player.data.page}`) && there === here) {
+    player.go(Number(new URL(location).searchParams.get("step")));
+  }
+}
+
 async function copyLink(player) {
   const { buttons, data: { labels } } = player;
   const link = addressOf(player).href.replace("/~/+/", "/");

@@ -143,7 +143,7 @@ def _layer(layer: Layer) -> Json:
 
 def _glyph(layer: Layer) -> str:
     if layer.grouped and layer.mark == "point":
-        return "".join(map(_swatch, "●■▲", palette.GROUP_COLORS))
+        return "".join(map(_swatch, "●■▲", palette.GROUP_COLORS, strict=False))
     shape = layer.shape if layer.mark == "point" else layer.mark
     return _swatch(_GLYPHS.get(shape, "┅" if layer.dashed else "━"), layer.color)
 

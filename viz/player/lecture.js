@@ -29,8 +29,12 @@ function showSlide(player, name) {
   player.root.dataset.slide = name ?? "";
   if (!name) return;
   player.go(player.step);
-  const entry = ([stage, title], index) => element("button", { onclick: () => openScenario(player, index, false),
-    ariaCurrent: name === "list" && index === lesson.index ? "step" : null }, element("small", {}, stage), title);
+  const rows = [];
+  lesson.scenarios.forEach(([stage, title], index) => {
+    if (stage !== lesson.scenarios[index - 1]?.[0]) rows.push(element("b", {}, stage), element("div"));
+    rows.at(-1).append(element("button", { onclick: () => openScenario(player, index, false),
+      ariaCurrent: name === "list" && index === lesson.index ? "step" : null }, title));
+  });
   slide.replaceChildren(element("h1", {}, name === "closing" ? labels.closing : lesson.title),
-    write(element("p"), lesson[name] ?? ""), element("nav", {}, ...lesson.scenarios.map(entry)));
+    write(element("p"), lesson[name] ?? ""), element("nav", {}, ...rows));
 }

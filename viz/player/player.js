@@ -55,8 +55,15 @@ class Player {
     addEventListener("keydown", (event) => this.press(event), { capture: true, signal });
     addEventListener("pointerdown", (event) => (this.slots.menu.open &&= event.composedPath().includes(this.slots.menu)), { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.redraw(), { signal });
-    this.sizes = new ResizeObserver(() => this.drawnSize !== this.size() && this.redraw());
-    this.sizes.observe(root);
+    addEventListener("popstate", () => followAddress(this), { signal });
+    // In the app, the player takes the height that the toolbar and any message leave.
+    const page = root.getRootNode().host.closest(".st-key-page_stage");
+    this.sizes = new ResizeObserver(() => requestAnimationFrame(() => {
+      const above = page && root.getBoundingClientRect().top + page.closest("[data-testid=stMain]")?.scrollTop;
+      if (above) root.style.setProperty("--above", `${Math.ceil(above)}px`);
+      if (this.drawnSize !== this.size()) this.redraw();
+    }));
+    for (const box of page ? [root, page] : [root]) this.sizes.observe(box);
     this.sight = new IntersectionObserver((seen) => this.playByItself(seen.at(-1).isIntersecting));
     this.sight.observe(root);
   }

@@ -21,25 +21,10 @@ _SLOT = re.compile(r"\[\[([~=(]?)(\w+)\)?(?::([^\]]*))?\]\]")
 _COLOR = re.compile(rf"\\({'|'.join(NAMED)})\s*\{{|\\tint\{{(\w+)\}}\{{")
 _SLOT_MARK = 0xE000  # private characters stand for the slots while LaTeX is converted
 _MARKED = re.compile("<m[a-z]+[^<>]*>([\ue000-\ue0ff])</m[a-z]+>|([\ue000-\ue0ff])")
-_ATTRIBUTES = frozenset(
-    [
-        "accent",
-        "columnalign",
-        "displaystyle",
-        "fence",
-        "form",
-        "linethickness",
-        "lspace",
-        "mathvariant",
-        "maxsize",
-        "minsize",
-        "movablelimits",
-        "rspace",
-        "scriptlevel",
-        "stretchy",
-        "width",
-    ]
-)
+_ATTRIBUTES = {
+    *("accent", "columnalign", "displaystyle", "fence", "form", "linethickness", "lspace", "width"),
+    *("mathvariant", "maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy"),
+}
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ _LAST_STEP = 10**9
 
 
 def show(visit: Visit) -> None:
-    toolbar(visit)
+    if not visit.link.lecture:
+        toolbar(visit)
     with st.container(key="status"):
         show_notices(visit, st.empty())
         notice, slot = st.empty(), st.empty()
@@ -49,7 +50,7 @@ def show(visit: Visit) -> None:
         {**data, "jump": visit.jump, "file": file},
         want=lambda step: visit.update(step=max(0, int(step))),
         touch=partial(_touch, visit),
-        pin=partial(_pin, visit),
+        pin=lambda pinned: visit.pin(visit.last_good if pinned else None),
         file=partial(_make_file, visit),
         lesson=partial(_open_scenario, visit),
         leave=lambda step: visit.update(lecture=False, step=int(step)),
@@ -76,12 +77,6 @@ def _touch(visit: Visit, told: dict[str, Any]) -> None:
         visit.update(step=touch.step)
         if click.step is not None:
             visit.jump_to(click.step)
-
-
-def _pin(visit: Visit, pinned: bool) -> None:
-    pin = STAGES[visit.page].relevant(visit.last_good) if pinned else None
-    visit.pins[visit.page] = pin
-    visit.update(pin=pin)
 
 
 def _make_file(visit: Visit, kind: str) -> None:

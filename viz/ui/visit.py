@@ -12,9 +12,9 @@ from mpbil.errors import InputError
 from viz.lessons import Scenario, lesson, scenarios
 from viz.links import Link, long_values, read_link, write_link
 from viz.settings import OWN_DATA, Settings, in_group
-from viz.stages import STAGES
+from viz.stages import STAGES, chain
 from viz.text import Text
-from viz.walkthrough import active_scenario
+lazy from viz.walkthrough import active_scenario
 
 HELD_CHARACTERS = 3_000_000
 
@@ -25,7 +25,7 @@ class Visit:
     page: str = "home"
     cursors: dict[str, int] = field(default_factory=dict)  # as the player last told them
     good: dict[str, Settings] = field(default_factory=dict)  # the last run that worked, by page
-    pins: dict[str, Settings | None] = field(default_factory=dict)
+    pins: dict[str, Settings | None] = field(default_factory=dict)  # by lecture
     scenarios: dict[str, str | None] = field(default_factory=dict)  # the last one, by page
     set_aside: dict[str, Any] = field(default_factory=dict)  # own data that a scenario replaced
     widgets: dict[str, tuple[Any, str]] = field(default_factory=dict)  # value and name, by knob
@@ -74,13 +74,21 @@ class Visit:
         self.link = replace(self.link, step=step, tab=None)
         self.jump = {"id": uuid.uuid4().hex, "step": step, "tab": tab}
 
+    def pin(self, settings: Settings | None) -> None:
+        """A pinned run is the whole chain's, so each of its stages can show it."""
+        lecture = STAGES[self.page].lecture
+        groups = {group for stage in chain(lecture) for group in stage.groups}
+        self.pins[lecture] = settings and settings.only("seed", *groups)
+        self.update(pin=self.pins[lecture])
+
     def cursor_on(self, page: str) -> int:
         return self.cursors.get(STAGES[page].cursor(self.settings), 0) if page in STAGES else 0
 
     def go(self, page: str) -> None:
         if page != self.page:
-            self.update(step=self.cursor_on(page), pin=self.pins.get(page))
-            self.update(scenario=self.scenarios.get(page))
+            self.update(step=self.cursor_on(page), scenario=self.scenarios.get(page))
+            if page in STAGES and self.pins:  # Other pages only carry a pin along.
+                self.update(pin=self.pins.get(STAGES[page].lecture))
             if page == "your_problem":
                 self._give_back()
             self.destination, self.jump = page, None
@@ -91,7 +99,7 @@ class Visit:
         settings = STAGES[scenario.page].transplant(scenario.settings, self.settings)
         own = {key: value for key, value in self.settings.changed.items() if key in OWN_DATA}
         self.set_aside = {key: own[key] for key in own if own[key] != getattr(settings, key)}
-        self.scenarios[scenario.page] = scenario.id
+        self.scenarios[scenario.page], self.stopped = scenario.id, None
         if scenario.settings.seed:
             settings = settings.with_seed(scenario.settings.seed)
         self.update(settings=settings, scenario=scenario.id)
@@ -112,12 +120,14 @@ class Visit:
     def follow_address(self, page: str) -> None:
         """Adopt an address that the app did not write: a link, a refresh, the Back button."""
         query = st.query_params.to_dict()
-        written = {key: value for key, value in query.items() if key != "step"}
-        if self.address is None or (written != self.address and query and not self.touched):
+        written = {key: value for key, value in query.items() if key not in ("step", "tab")}
+        moved = written != self.address or page != self.page
+        if self.address is None or (moved and query and not self.touched):
             link, self.dropped = read_link(query, self.held, page)
             browser = "pt" if (st.context.locale or "").lower().startswith("pt") else "en"
             self.link = replace(link, lang=link.lang or self.link.lang or browser)
-            self.pins[page] = link.pin
+            if page in STAGES:
+                self.pins[STAGES[page].lecture] = link.pin
             self.jump_to(link.step, link.tab)
         self.page, self.touched = page, False
         self.held.update(long_values(self.settings))

@@ -1,5 +1,4 @@
 import ast
-import string
 from pathlib import Path
 
 import pytest
@@ -7,6 +6,7 @@ import pytest
 from mpbil.continuous.results import MESSAGES
 from mpbil.errors import InputError, check_whole
 from viz.lessons import scenarios
+from viz.player.typeset import placeholders
 from viz.settings import KNOBS
 from viz.text import Phrase, Text, catalogue
 
@@ -17,7 +17,7 @@ def shape(entry):
     """The placeholders of a text, or of each text in a list."""
     if isinstance(entry, list):
         return [shape(part) for part in entry]
-    return {name for _, name, _, _ in string.Formatter().parse(entry) if name}
+    return placeholders(entry)
 
 
 def raised_errors():

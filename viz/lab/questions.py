@@ -9,8 +9,10 @@ from typing import Any
 from mpbil import find_minima
 from mpbil.errors import InputError
 from mpbil.inputs import parse_bounds, parse_formula
+from viz.lab.plain import plain
 from viz.lessons import say, scenarios
 from viz.links import Link
+from viz.player.typeset import phrase
 from viz.runs.cache import shared
 from viz.scenes.model import Turn
 from viz.settings import Settings
@@ -35,10 +37,9 @@ class Asked:
 def _decision(page: str, knobs: dict[str, Any], seed: int, text: Text) -> Asked:
     settings = Settings(seed=seed, **knobs)
     step, turn = _an_exercise(page, settings)
-    say_it = partial(text.format_field, format_spec="")
     link = Link(settings, text.lang, step=step)
-    options = [say_it(option) for option in turn.options]
-    return Asked(say_it(turn.question), options, lambda: {turn.right}, page, link)
+    ask, *options = (plain(phrase(words, text)) for words in (turn.question, *turn.options))
+    return Asked(ask, options, lambda: {turn.right}, page, link)
 
 
 @shared

@@ -7,6 +7,7 @@ from typing import Any
 from mpbil.errors import InputError
 from viz.settings import Settings
 from viz.text import Phrase, Text
+lazy from viz.player.typeset import typeset
 
 type Words = Mapping[str, str]  # by language
 
@@ -45,7 +46,7 @@ class Question:
     def right(self, facts: Mapping[str, Any]) -> int:
         try:
             for reveal in self.reveal.values():
-                Text("en").fill(reveal, facts)
+                typeset(reveal, facts, Text("en"))
             if self.fact is None:
                 return self.fixed
             return next(at for at, most in enumerate(self.up_to) if facts[self.fact] <= most)

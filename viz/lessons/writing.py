@@ -33,6 +33,11 @@ def scenario_id(title: str) -> str:
     return next(free for free in (name, *numbered) if free not in scenarios())
 
 
+def _doubled(found: re.Match[str]) -> str:
+    """Outside mathematics, a single brace would name a fact."""
+    return found[0] * (2 if found[1] else 1)
+
+
 def written_scenario(page: str, settings: Settings, step: int, draft: Draft) -> str:
     """It can stand as a file of its own, or be pasted after another's scenarios."""
     table: dict[str, Any] = {"id": scenario_id(draft.title), "page": page, "title": draft.title}
@@ -47,7 +52,7 @@ def written_scenario(page: str, settings: Settings, step: int, draft: Draft) -> 
             "ask": draft.ask,
             "options": [{"label": option} for option in draft.options],
             "right": draft.right,
-            "reveal": draft.reveal.replace("{", "{{").replace("}", "}}"),
+            "reveal": re.sub(r"\$[^$]+\$|([{}])", _doubled, draft.reveal),
         }
     # A lone table, renamed: the library would write a short array of tables on one line.
     return tomli_w.dumps({"scenario": table}).replace("[scenario]", "[[scenario]]", 1)

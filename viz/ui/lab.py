@@ -14,6 +14,7 @@ from viz.lab.work import MAX_TEXT, Work, draft, handed_in, read_work
 from viz.limits import MAX_FORMULA
 from viz.links import Link, write_link
 from viz.settings import KNOBS, OWN_DATA, Settings
+from viz.ui.notices import as_plain_text
 from viz.ui.visit import Visit
 
 PAIRS = 60
@@ -58,11 +59,11 @@ def _task(visit: Visit, work: Work, task: str) -> None:
     columns = st.columns(len(TASKS[task])) if TASKS[task] else []
     for column, (name, question) in zip(columns, TASKS[task].items(), strict=True):
         asked = question(work.seed, text)
-        labels = dict(enumerate(asked.options, start=1))
+        labels = dict(enumerate(map(as_plain_text, asked.options), start=1))
         chosen = work.choices.get(name)
         with column:
             shown = _shows(visit, f"choices.{name}", chosen if chosen in labels else None)
-            st.radio(asked.ask, list(labels), None, labels.__getitem__, **shown)
+            st.radio(as_plain_text(asked.ask), list(labels), None, labels.__getitem__, **shown)
             _door(visit, name, asked.page, asked.link)
     shown = _shows(visit, f"explanations.{task}", work.explanations.get(task, ""))
     st.text_area(text(f"lab.{task}.explain"), max_chars=MAX_TEXT, **shown)
@@ -104,7 +105,8 @@ def _enter(visit: Visit, page: str, link: Link) -> None:
     own = {key: value for key, value in visit.settings.changed.items() if key in OWN_DATA}
     visit.go(page)
     settings = Settings(**own | dict(link.settings.changed))
-    visit.update(settings=settings, scenario=link.scenario, pin=None)
+    visit.update(settings=settings, scenario=link.scenario)
+    visit.pin(None)
     visit.jump_to(link.step)
 
 

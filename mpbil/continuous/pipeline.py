@@ -2,17 +2,20 @@
 
 from collections.abc import Generator
 
-from mpbil.continuous._support.limits import check_size
 from mpbil.continuous._support.problem import Func, Problem
-from mpbil.continuous.adaptive.search import adaptive_steps
+from mpbil.continuous.adaptive.ground import Ground
+from mpbil.continuous.adaptive.search import Run, search
 from mpbil.continuous.adaptive.settings import MinimaSearchSettings
+from mpbil.continuous.adaptive.steps import SearchStep
 from mpbil.continuous.paper import paper_steps
 from mpbil.continuous.results import MinimaResult
 from mpbil.continuous.settings import PaperSettings
 from mpbil.continuous.steps import Step
 from mpbil.core import Seed, drain, make_rng
-from mpbil.errors import check_choice, check_whole
+from mpbil.errors import InputError, check_choice
+from mpbil.progress import Callback, follow
 from mpbil.settings import override
+from mpbil.user_function import Workers
 
 MINIMA_PRESETS: frozendict[str, MinimaSearchSettings | PaperSettings] = frozendict(
     adaptive=MinimaSearchSettings(), paper=PaperSettings()
@@ -34,25 +37,45 @@ def find_minima(
     bounds: object,
     *,
     preset: str = "adaptive",
+    args: object = (),
+    constraints: object = (),
+    x0: object = None,
+    maximise: bool = False,
     vectorized: bool = False,
     maxfev: int | None = None,
     rng: Seed = None,
+    callback: Callback | None = None,
+    workers: Workers = 1,
+    disp: bool = False,
     **settings: object,
 ) -> MinimaResult:
     """Find every global minimum of `func` within `bounds`, a (low, high) pair for each variable.
 
-    `func` takes one point, or with `vectorized=True` an array of shape (dims, samples). Other
-    keywords override the preset: see `minima_settings`.
+    `func` takes one point, or with `vectorized=True` an array of shape (dims, samples). The named
+    keywords mean what they do in `scipy.optimize`. Others override the preset: see
+    `minima_settings`.
 
     >>> result = find_minima(lambda x: (x[0] ** 2 - 1) ** 2, [(-2, 2)], rng=0)
     >>> sorted(result.xl.round(3).tolist())
     [[-1.0], [1.0]]
     """
-    return drain(
-        find_minima_steps(
-            func, bounds, preset=preset, vectorized=vectorized, maxfev=maxfev, rng=rng, **settings
-        )
+    steps = find_minima_steps(
+        func,
+        bounds,
+        preset=preset,
+        args=args,
+        constraints=constraints,
+        x0=x0,
+        maximise=maximise,
+        vectorized=vectorized,
+        maxfev=maxfev,
+        rng=rng,
+        callback=callback,
+        workers=workers,
+        disp=disp,
+        **settings,
     )
+    return drain(steps)
 
 
 def find_minima_steps(
@@ -60,17 +83,31 @@ def find_minima_steps(
     bounds: object,
     *,
     preset: str = "adaptive",
+    args: object = (),
+    constraints: object = (),
+    x0: object = None,
+    maximise: bool = False,
     vectorized: bool = False,
     maxfev: int | None = None,
     rng: Seed = None,
+    callback: Callback | None = None,
+    workers: Workers = 1,
+    disp: bool = False,
     **settings: object,
-) -> Generator[Step, None, MinimaResult]:
-    """`find_minima`, as the steps of its stages in order."""
-    problem = Problem(func, bounds, vectorized, maxfev)
+) -> Generator[Step | SearchStep, None, MinimaResult]:
+    """`find_minima`, as its steps in order."""
+    problem = Problem(
+        func, bounds, vectorized, maxfev, args=args, maximise=maximise, x0=x0, workers=workers
+    )
     chosen = minima_settings(preset, **settings)
     if isinstance(chosen, MinimaSearchSettings):
-        check_whole("memory_size", chosen.memory_size, 8, chosen.max_memory_size)
-        largest = chosen.max_memory_size * (chosen.sweeps + 1)
-        check_size("max_memory_size * (sweeps + 1)", largest, problem.dims)
-        return adaptive_steps(problem, chosen, make_rng(rng))
-    return paper_steps(problem, chosen, make_rng(rng))
+        run = Run(Ground(problem, constraints), chosen, make_rng(rng))
+        budget = problem.maxfev if problem.has_budget else None
+        return follow(search(run), run.result, callback=callback, disp=disp, maxfev=budget)
+    if constraints:
+        raise InputError(
+            "constraints_preset",
+            "The preset {preset} takes no constraints. Use the preset adaptive.",
+            preset=preset,
+        )
+    return paper_steps(problem, chosen, make_rng(rng), callback=callback, disp=disp)

@@ -22,9 +22,10 @@ MESSAGES = {
     "maxiter": "A search was still moving at its last iteration.",
     "unpolished": "A point that ended no search is lower than every minimum reached, so those are "
     "only local. Ask for more groups, or a smaller tolerance.",
-    "effort": "New minima were still appearing at the default budget; set maxfev to go on.",
+    "effort": "The default budget ran out before the search had finished; set maxfev to go on.",
+    "infeasible": "No point was found that satisfies the constraints.",
+    "running": "The run is still going.",
 }
-UNPOLISHED = "No search ended at the best point, so it may not be a minimum."
 # A run succeeds if it has an answer and ended by one of these rules.
 FINISHED = ("improvisations", "converged", "no_new_minima", "continuum")
 
@@ -51,7 +52,7 @@ class MinimaResult(Result):
 def summary(problem: Problem, stop: str, nit: int, xl: Floats, funl: Floats) -> dict[str, Any]:
     """The fields that every `Result` has, with values in the user's own sign."""
     if not problem.found_finite:
-        stop = "not_finite"
+        stop = stop if stop == "infeasible" else "not_finite"
     elif problem.looks_flat:
         stop, xl, funl = "flat", problem.best_point[None], problem.best_values
     elif stop == "unbounded":

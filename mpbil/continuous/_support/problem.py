@@ -49,7 +49,7 @@ class Problem:
         self._vectorized = vectorized
         self.sign = -1 if Switch().check("maximise", maximise) else 1
         starts = None if x0 is None else np.atleast_2d(as_floats("x0", x0))
-        self.low, self.high = _read_bounds(bounds, 1 if starts is None else starts.shape[-1])
+        self.low, self.high = read_bounds(bounds, 1 if starts is None else starts.shape[-1])
         self.width = self.high - self.low
         self.scale = np.where(self.width > 0, self.width, 1.0)  # a fixed variable has no width
         self.dims = len(self.low)
@@ -61,6 +61,7 @@ class Problem:
         self.nfev = 0
         self.best_point: Floats = self.low + self.width / 2
         self.best_value = math.inf
+        self.best_at = 0  # the evaluation that met it
         self._varies = False
 
     @property
@@ -107,6 +108,7 @@ class Problem:
             )
         if values[best] < self.best_value:
             self.best_point, self.best_value = points[best].copy(), float(values[best])
+            self.best_at = self.nfev - len(points) + int(best) + 1
         return values
 
     @np.errstate(all="ignore")  # a search is bound to try points where func is undefined
@@ -123,7 +125,7 @@ class Problem:
         self._varies = self._varies or (self.nfev > 0 and value != self.best_value)
         self.nfev += 1
         if value < self.best_value:
-            self.best_point, self.best_value = point.copy(), value
+            self.best_point, self.best_value, self.best_at = point.copy(), value, self.nfev
         return value
 
     def _check_starts(self, starts: Floats) -> Floats:
@@ -157,7 +159,7 @@ def as_floats(name: str, value: object) -> Floats:
     )
 
 
-def _read_bounds(bounds: Any, dims: int) -> tuple[Floats, Floats]:
+def read_bounds(bounds: Any, dims: int = 1) -> tuple[Floats, Floats]:
     if hasattr(bounds, "lb") and hasattr(bounds, "ub"):  # scipy.optimize.Bounds
         bounds = np.column_stack([bounds.lb, bounds.ub])
         if len(bounds) == 1:  # as in scipy, two numbers bound every variable of x0

@@ -1,142 +1,182 @@
-"""The distinct minima found so far, and which of them are global."""
+"""The distinct minima found so far, which of them are global, and the arrivals at each."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 lazy from scipy.spatial import KDTree
 
-from mpbil.continuous._support.problem import Problem
-from mpbil.continuous.adaptive.hill_valley import same_valley
-from mpbil.continuous.adaptive.near import nearest, squared_distances
-from mpbil.continuous.adaptive.steps import RoundEnd
+from mpbil.continuous.adaptive.ground import Ground
+from mpbil.continuous.adaptive.steps import State, Tally
+from mpbil.continuous.adaptive.wave import Wave
 from mpbil.core import Bits, Floats, Ints
 
-_MAX_LOCAL = 5000
-_VALLEY_SAMPLES = 5
-_FLAT_WIDTH = 0.02  # a level stretch shorter than this is one minimum, blurred by rounding
+_THRIFTY_AFTER = 5000  # evaluations; until then even a search for a local minimum is finished
+_ON_COURSE = 0.15  # of the way left: how far a step may land from the minimum that it is after
+_AS_PROMISED = 0.3  # of the fall left: how far the promised fall may differ from it
+_NEAR = 0.01  # of the gap to the next minimum
+_HILL = 3  # doubts: a lower bump parts no two ends
+_WIDEST_GAP = 0.25  # of the box
+# Where to look for a hill between two ends. Halves would fall on a lattice of minima.
+_BETWEEN = (0.447, 0.065, 0.92, 0.683, 0.301, 1e-2, 1 - 1e-2, 1e-3, 1 - 1e-3, 1e-5, 1 - 1e-5)
 
 
-@dataclass(frozen=True)
-class Ends:
-    """Where a batch of local searches ended."""
+class LevelPair(NamedTuple):
+    """Two ends that tie, with no hill between them."""
 
-    points: Floats
-    values: Floats
-    doubts: Floats  # how much lower each minimum may really be; inf if it reached no new minimum
-    iterations: int
-    stop: str
+    places: Floats
+    value: float
+    margin: float
 
 
 class Archive:
-    """Minima: the global ones, then the local ones, each best first."""
+    """Each array has a row for each minimum: the global ones, then the local, best first."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.points: Floats = np.empty((0, problem.dims))
-        self.values: Floats = np.empty(0)
-        self.doubts: Floats = np.empty(0)
+    def __init__(self, ground: Ground) -> None:
+        self.ground = ground
+        self.places: Floats = np.empty((0, ground.dims))
+        self.values, self.doubts, self.blurs, self.gaps = np.empty((4, 0))
+        self.hits, self.found_at = np.empty((2, 0), dtype=int)
+        self.smooth: Bits = np.empty(0, dtype=bool)  # a search proved it the bottom of a bowl
         self.n_global = 0
-        self.spread = 0.0  # how far ordinary good points lie above the best: the scale of f
-        self.widest_flat: Floats | None = None  # two distant global minima with no hill between
-
-    def note_spread(self, values: Floats) -> None:
-        """Take the scale of f from a round's best values, which come in order."""
-        above = values[values > self.problem.best_value]
-        if len(above):
-            self.spread = max(self.spread, float(above[len(above) // 2]) - self.problem.best_value)
-
-    @np.errstate(over="ignore")
-    def add(self, points: Floats, values: Floats, doubts: Floats, radius: float) -> None:
-        """Take in finished searches. Of minima within `radius` in the unit box, the best stays."""
-
-        usable = np.isfinite(values) & np.isfinite(doubts)
-        self.points = np.concatenate([self.points, points[usable]])
-        self.values = np.concatenate([self.values, values[usable]])
-        rounding = np.abs(values[usable]) * 1e-15
-        self.doubts = np.concatenate([self.doubts, doubts[usable] + rounding])
-        self._merge(KDTree(self.unit).query_pairs(radius, output_type="ndarray"))
-
-    @np.errstate(over="ignore")
-    def add_by_valley(self, ends: Ends) -> None:
-        """Take in searches, and merge each with its nearest minimum if no hill lies between."""
-        usable = np.isfinite(ends.doubts)
-        newcomers = ends.points[usable]
-        # The cap is for a staircase, where the last relief seen is a whole stair.
-        doubts = np.minimum(ends.doubts[usable], 1e-6 * self.spread)
-        self.add(newcomers, ends.values[usable], doubts, 1e-7)
-        while len(self.points) > 1 and len(newcomers) and not self.problem.exhausted:
-            _, near = nearest(self.problem.to_unit(newcomers), self.unit, 2)
-            pairs = np.unique(np.sort(near, axis=1), axis=0)
-            ceilings = (self.values + self.doubts)[pairs].max(axis=1)
-            these, those = self.points[pairs.T]
-            joined = pairs[same_valley(self.problem, these, those, ceilings, _VALLEY_SAMPLES)]
-            gaps = np.abs(np.diff(self.unit[joined], axis=1)).max(axis=(1, 2))
-            gaps[joined[:, 1] >= self.n_global] = 0
-            if gaps.max(initial=0) > _FLAT_WIDTH:
-                self.widest_flat = self.points[joined[gaps.argmax()]]
-            newcomers = self.points[joined[:, 0]]
-            self._merge(joined)
-
-    def _merge(self, pairs: Ints) -> None:
-        """Drop the worse of each pair, and sort."""
-        order = self.values.argsort(kind="stable")
-        worse = order.argsort()[pairs].max(axis=1)
-        order = np.delete(order, worse)
-        # A minimum is global if, at the precision reached, it cannot be told from the best.
-        is_global = (self.values - self.doubts)[order] <= self.values.min(initial=np.inf)
-        order = np.concatenate([order[is_global], order[~is_global][:_MAX_LOCAL]])
-        self.n_global = int(is_global.sum())
-        self.points, self.values = self.points[order], self.values[order]
-        self.doubts = self.doubts[order]
+        self.noise = 0.0  # how far values scatter where the function should be constant
+        self.random = False  # whether a second call at the best minimum gave another value
+        self.spread = 0.0  # how far good points of the first samples lay above the best
+        self.level_pairs: list[LevelPair] = []  # not yet looked into
 
     @property
-    def unit(self) -> Floats:
-        return self.problem.to_unit(self.points)
+    def margins(self) -> Floats:
+        """How much lower each minimum may really be."""
+        return self.doubts + self.noise
 
     @np.errstate(over="ignore")
-    def shares_valley(self, points: Floats, values: Floats) -> Bits:
-        """Whether each point lies in the valley of the nearest minimum, and no lower than it."""
-        if len(self.points) == 0:
-            return np.zeros(len(points), dtype=bool)
-        near = nearest(self.problem.to_unit(points), self.unit, 1)[1][:, 0]
-        ceilings = values + self.doubts[near]
-        known = ceilings >= self.values[near]
-        ends = points[known], self.points[near[known]]
-        known[known] = same_valley(self.problem, *ends, ceilings[known], _VALLEY_SAMPLES)
-        return known
-
-    def leads_to_known(self, points: Floats, values: Floats, radius: float) -> Bits:
-        """Whether each point is within `radius` of a global minimum that is lower than it."""
-        if self.n_global == 0:
-            return np.zeros(len(points), dtype=bool)
-        known, levels = self.best()
-        squared = squared_distances(self.problem.to_unit(points), self.problem.to_unit(known))
-        leads: Bits = (squared.min(axis=1) < radius**2) & (values > levels[squared.argmin(axis=1)])
-        return leads
-
-    def beats(self, value: float) -> bool:
-        """Whether the best minimum is clearly lower than `value`."""
-        return self.n_global > 0 and bool(self.values[0] + self.doubts[0] < value)
-
     def holds(self, value: float) -> bool:
         """Whether the best minimum is as low as `value`, at the precision reached."""
-        return self.n_global > 0 and bool(self.values[0] - self.doubts[0] <= value)
+        return self.n_global > 0 and bool(self.values[0] - self.margins[0] <= value)
 
-    def best(self) -> tuple[Floats, Floats]:
-        return self.points[: self.n_global], self.values[: self.n_global]
+    def is_hopeless(self, floors: Floats) -> Bits:
+        """Whether searches that will get no lower than `floors` may be dropped."""
+        problem = self.ground.problem
+        return (floors > problem.best_value + self.noise) & (problem.nfev > _THRIFTY_AFTER)
 
-    def lesser(self) -> tuple[Floats, Floats]:
-        return self.points[self.n_global :], self.values[self.n_global :]
+    def nearest(self, places: Floats) -> tuple[Floats, Ints]:
+        distances, rows = self._tree.query(places)
+        return np.asarray(distances), np.asarray(rows)
 
-    def take_lesser(self, count: int) -> tuple[Floats, Floats]:
-        """Remove the lowest local minima, and return them."""
-        rows = np.arange(len(self.points))[self.n_global :][:count]
-        taken = self.points[rows], self.values[rows]
-        self.points, self.values, self.doubts = (
-            np.delete(column, rows, axis=0) for column in (self.points, self.values, self.doubts)
-        )
-        return taken
+    def destinations(self, places: Floats, values: Floats, aims: Floats, falls: Floats) -> Ints:
+        """The known minimum on which each step would land, at the promised value; or -1."""
+        if not self.n_global:
+            return np.full(len(places), -1)
+        misses, rows = self.nearest(self.ground.clip(np.nan_to_num(aims)))
+        ways = np.minimum(np.linalg.norm(places - self.places[rows], axis=1), self.gaps[rows])
+        left = values - self.values[rows]
+        on_course = (misses < _ON_COURSE * ways) & (np.abs(falls - left) < _AS_PROMISED * left)
+        return np.where(on_course, rows, -1)
 
-    def round_end(self, number: int, ends: Ends) -> RoundEnd:
-        minima = *self.best(), *self.lesser()
-        return RoundEnd(number, ends.points, ends.values, *minima, self.problem.nfev)
+    def neighbours(self, places: Floats, values: Floats, widths: Floats) -> Ints:
+        """The known minimum, no higher than it, around which each cloud has closed; or -1."""
+        if not self.n_global:
+            return np.full(len(places), -1)
+        distances, rows = self.nearest(places)
+        closed = distances + widths < _NEAR * self.gaps[rows]
+        return np.where(closed & (values >= self.values[rows] - self.noise), rows, -1)
+
+    def add(self, wave: Wave) -> int:
+        """Take in a finished wave. Returns how many of its searches met a minimum known before."""
+        np.add.at(self.hits, wave.targets[wave.rows(State.ARRIVED)], 1)
+        smooth, known = wave.states == State.SMOOTH, len(self.values)
+        ended = np.flatnonzero(smooth | (wave.states == State.ROUGH))
+        for name, column in {
+            "places": wave.places,
+            "values": wave.values,
+            "doubts": wave.doubts,
+            "blurs": wave.blurs,
+            "found_at": wave.turns,
+            "hits": np.ones_like(wave.turns),
+            "smooth": smooth,
+        }.items():
+            setattr(self, name, np.concatenate([getattr(self, name), column[ended]]))
+        if len(ended):
+            self._merge(np.arange(len(self.values)) >= known)
+            self._rank()
+        return len(wave.rows(State.ARRIVED)) + len(ended) - (len(self.values) - known)
+
+    def allow_for(self, noise: float) -> None:
+        """Ends that were told apart before the noise was known may be one minimum after all."""
+        grown, self.noise = noise > 2 * self.noise, noise
+        self._rank()
+        self._merge(np.arange(len(self.values)) < self.n_global * grown)
+        self._rank()
+
+    @np.errstate(over="ignore")
+    def _rank(self) -> None:
+        """A minimum is global if it cannot be told from the lowest at the precision reached."""
+        is_global = self.values - self.margins <= self.values.min()
+        self._keep(np.lexsort((self.values, ~is_global)))
+        self.n_global = int(is_global.sum())
+        self._tree = KDTree(self.places)
+        self.gaps = np.minimum(self._tree.query(self.places, [2])[0][:, 0], _WIDEST_GAP)
+
+    @np.errstate(over="ignore")
+    def _merge(self, fresh: Bits) -> None:
+        """Join each fresh end with its nearest minimum, for as long as no hill parts them."""
+        while fresh.any() and len(fresh) > 1:
+            pairs = KDTree(self.places).query(self.places[fresh], 2)[1]
+            pairs = np.unique(np.sort(pairs, axis=1), axis=0)
+            pairs = pairs[self._share_valley(pairs)]
+            fresh, alive = np.zeros_like(fresh), np.ones_like(fresh)
+            for pair in pairs.tolist():
+                lower, higher = sorted(pair, key=self.values.__getitem__)
+                if alive[lower] and alive[higher]:
+                    alive[higher] = False
+                    self._absorb(lower, higher)
+                fresh[pair] = True
+            self._keep(np.flatnonzero(alive))
+            fresh = fresh[alive]
+
+    def _absorb(self, lower: int, higher: int) -> None:
+        if self.values[higher] - self.doubts[higher] - self.noise > self.values[lower]:
+            return  # It had stopped short, so it is no arrival.
+        self.hits[lower] += self.hits[higher]
+        self.found_at[lower] = min(self.found_at[lower], self.found_at[higher])
+        self.smooth[lower] |= self.smooth[higher]
+        if np.abs(self.places[lower] - self.places[higher]).max() > self.blurs[lower]:
+            pair = [lower, higher]
+            margin = _HILL * self.doubts[pair].max() + self.noise
+            self.level_pairs.append(LevelPair(self.places[pair], self.values[lower], margin))
+
+    def _share_valley(self, pairs: Ints) -> Bits:
+        """The hill-valley test. With the budget spent, ends that are very near count as one."""
+        these, those = self.places[pairs.T]
+        distances = np.abs(those - these).max(axis=1)
+        same = distances <= self.blurs[pairs].max(axis=1)
+        ceilings = (self.values + _HILL * self.doubts + self.noise)[pairs].max(axis=1)
+        level = np.flatnonzero(~same)
+        for share in _BETWEEN:
+            if len(level):
+                between = these[level] + share * (those - these)[level]
+                tried, values, _ = self.ground.evaluate(between)
+                # Forbidden ground parts them too, unless the way round it is short.
+                values[np.abs(tried - between).max(axis=1) > distances[level] / 5] = np.inf
+                if self.ground.problem.exhausted:
+                    values[distances[level] < _NEAR * _WIDEST_GAP] = -np.inf
+                level = level[values <= ceilings[level]]
+        same[level] = True
+        return same
+
+    def _keep(self, rows: Ints) -> None:
+        for name in ("places", "values", "doubts", "blurs", "found_at", "hits", "smooth"):
+            setattr(self, name, getattr(self, name)[rows])
+
+    @property
+    def sure(self) -> Bits:
+        """A cloud can stall on a ridge, so its end is a minimum once a second one ends there."""
+        return self.smooth | (self.hits > 1) & (self.blurs > 0)
+
+    @property
+    def listed(self) -> Bits:
+        return self.sure | (np.arange(len(self.values)) < self.n_global)
+
+    def tally(self) -> Tally:
+        rows, nfev = self.listed, self.ground.problem.nfev
+        points = self.ground.to_points(self.places[rows])
+        return Tally(points, self.values[rows], self.hits[rows], self.n_global, nfev)

@@ -2,51 +2,68 @@
 
 import numpy as np
 
-from mpbil.continuous._support.problem import Problem
-from mpbil.continuous.adaptive.archive import Archive
-from mpbil.continuous.adaptive.explore import explore
-from mpbil.continuous.adaptive.near import nearest
-from mpbil.continuous.adaptive.referee import Referee
-from mpbil.continuous.adaptive.turning import descend_turning
+from mpbil.continuous._support.distances import nearest
+from mpbil.continuous.adaptive.archive import Archive, LevelPair
+from mpbil.continuous.adaptive.descent import descend
+from mpbil.continuous.adaptive.examine import ring
+from mpbil.continuous.adaptive.ground import Ground
+from mpbil.continuous.adaptive.wave import Wave
 from mpbil.continuous.results import Shape
-from mpbil.core import Floats, drain
+from mpbil.core import drain
 
-_BISECTIONS = 7
-_FINEST = 1e-5
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def shape_of_minima(
-    problem: Problem, archive: Archive, tolerance: float, rng: np.random.Generator
-) -> Shape:
-    """On a curve of minima there is always one more between any two, however close they are."""
-    pair = archive.widest_flat if archive.widest_flat is not None else _closest_pair(archive)
-    if pair is None:
-        return "points"
-    this, that = pair
-    blank = Archive(problem)  # a search must not be dropped for nearing a known minimum
-    blank.spread = archive.spread
-    for _ in range(_BISECTIONS):
-        gap = float(np.linalg.norm((that - this) / problem.scale))
-        middle = problem.clip(this + 0.447214 * (that - this))[None]
-        start = middle, problem.evaluate(middle), np.array([gap / 20]), np.array([False])
-        end = drain(descend_turning(problem, *start, Referee(blank, 1, tolerance), rng))
-        distances = np.linalg.norm((np.array([this, that]) - end.points) / problem.scale, axis=1)
-        is_global = end.values[0] - archive.doubts[: archive.n_global].max() <= archive.values[0]
-        if not is_global or distances.min() < gap / 10:
-            return "points"
-        this, that = end.points[0], (this, that)[distances.argmin()]
-        if gap < _FINEST:
-            break
-    arms = np.diag(problem.width)[None] * gap / 10
-    around = explore(problem, end.points, end.values, arms, both_sides=True)
-    return "plateau" if around.relief[0] <= abs(end.values[0]) * 1e-15 else "curve"
+_BEYOND = 2.0 ** np.arange(8)  # times the distance between two ends
+_ABRUPT = 1e4  # margins: where rounding hides the floor of a bowl, its wall rises more gently
+_WIDEST_BLUR = 0.02  # of the box: a level stretch longer than this is not blamed on rounding
+_BLUR_MARGINS = 100
+_FEWEST_SINGLES = 4  # minima reached only once; on a curve nearly all are
+_FEWEST_BISECTIONS, _FINEST_GAP = 7, 1e-6
 
 
-def _closest_pair(archive: Archive) -> Floats | None:
-    if archive.n_global < 2:
-        return None
-    unit = archive.unit[: archive.n_global]
-    gaps, near = nearest(unit, unit, 2)
-    pair: Floats = archive.points[near[gaps[:, 1].argmin()]]
-    return pair
+def shape_of_minima(archive: Archive, rng: np.random.Generator) -> Shape:
+    ground = archive.ground
+    pairs = [pair for pair in archive.level_pairs if pair.value - pair.margin <= archive.values[0]]
+    archive.level_pairs = []
+    if pairs:
+        pair = max(pairs, key=lambda pair: np.ptp(pair.places, axis=0).max())
+        if _is_stretch(ground, pair, noisy=archive.noise > 0):
+            radius = np.ptp(pair.places, axis=0).max(keepdims=True) / 100
+            around = ring(ground, pair.places.mean(axis=0)[None], radius, rng)
+            return "plateau" if (around <= pair.value + 2 * pair.margin).all() else "curve"
+    singles = np.count_nonzero(archive.hits[: archive.n_global] == 1)
+    curved = ground.dims > 1 and singles >= _FEWEST_SINGLES and _always_one_between(archive, rng)
+    return "curve" if curved else "points"
+
+
+@np.errstate(all="ignore")
+def _is_stretch(ground: Ground, pair: LevelPair, *, noisy: bool) -> bool:
+    """Whether the floor is truly level between the two, and not one minimum that is blurred."""
+    way = pair.places - pair.places[::-1]
+    if np.abs(way).max() > _WIDEST_BLUR * (10 if noisy else 1):
+        return True
+    climbs = ground.values(pair.places[:, None] + _BEYOND[:, None] * way[:, None]) - pair.value
+    walls = [side[side > 4 * pair.margin][0] for side in climbs if side.max() > 4 * pair.margin]
+    return _ABRUPT * pair.margin < min(walls, default=0) < np.inf
+
+
+def _always_one_between(archive: Archive, rng: np.random.Generator) -> bool:
+    """On a curve of minima there is one more between any two, however close they are."""
+    ground, known = archive.ground, archive.places[: archive.n_global]
+    gaps, near = nearest(known, known, 2)
+    this, that = known[near[gaps[:, 1].argmin()]]
+    sag = ground.values((this + that)[None] / 2)[0] - archive.values[0]
+    if sag < _BLUR_MARGINS * archive.margins[: archive.n_global].max():
+        return False  # They may all be one blurred minimum.
+    blank = Archive(ground)  # a search must not be cut short for nearing a known minimum
+    blank.spread, blank.noise = archive.spread, archive.noise
+    bisections = 0
+    while (gap := np.linalg.norm(that - this)) > _FINEST_GAP or bisections < _FEWEST_BISECTIONS:
+        middle = this + 0.447 * (that - this)
+        wave = Wave(ground, *ground.evaluate(middle[None]), np.array([gap / 20]))
+        drain(descend(wave, blank, rng))
+        distances = np.linalg.norm(np.array([this, that]) - wave.places, axis=1)
+        ties = wave.values[0] - wave.doubts[0] - archive.noise <= archive.values[0]
+        if not ties or not gap / 10 < distances.min() < 0.8 * gap or ground.problem.exhausted:
+            return False
+        this, that = wave.places[0], (this, that)[distances.argmin()]
+        bisections += 1
+    return True

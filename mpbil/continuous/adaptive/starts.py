@@ -1,113 +1,126 @@
-"""From a swarm to the starts of one adaptive round."""
+"""Where searches start: the low points of a sample, and the dips that may hide deeper ones."""
 
-from collections.abc import Generator
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.distances import nearest, squared_distances
 from mpbil.continuous.adaptive.archive import Archive
-from mpbil.continuous.adaptive.descent import descend
-from mpbil.continuous.adaptive.hill_valley import label_trees, link_downhill
-from mpbil.continuous.adaptive.near import nearest, squared_distances
-from mpbil.continuous.adaptive.steps import Groups, HookeJeevesSettings, Skip, Step
-from mpbil.core import Floats, Ints, drain
+from mpbil.continuous.adaptive.ground import Ground
+from mpbil.continuous.adaptive.newton import LONGEST_STEP
+from mpbil.continuous.adaptive.steps import State
+from mpbil.continuous.adaptive.wave import Wave
+from mpbil.core import Floats, Ints
 
-_GROUP_SIZE = 6  # spectral grouping errs toward too many groups
-_SHORTEST_STEP, _LONGEST_STEP = 1e-3, 0.2
-_FEWEST_STARTS = 12
-_MOST_SECOND_LOOKS = 16
-
-
-def best_of(
-    problem: Problem, swarm: Floats, values: Floats, archive: Archive, count: int
-) -> tuple[Floats, Floats]:
-    """The best points, best first, without repeats and without the minima already known."""
-    rows = np.unique(swarm, axis=0, return_index=True)[1]
-    rows = rows[np.isfinite(values[rows])]
-    if len(archive.points) and len(rows):
-        rows = rows[nearest(problem.to_unit(swarm[rows]), archive.unit, 1)[0][:, 0] > 1e-6]
-    rows = np.sort(rows)
-    rows = rows[values[rows].argsort(kind="stable")][:count]
-    return swarm[rows], values[rows]
+_NEARBY_SHARE = 1 / 4  # of a sample is drawn around known minima, as far out as their neighbours
+_CROSSED_SHARE = 1 / 8  # mixes their coordinates
+_JITTER = 1e-3  # of a gap; by symmetry, an exact mix may be a saddle
+_FEWEST_DONORS = 4
+_ON_TOP = 0.02  # of a minimum's gap: a start this near it would be no independent arrival
+_MOST_DIPS = 512
+_HOP_HOPE = 20
+_HOP_SIZES = (0.01, 0.2)  # of the box
 
 
-def group(
-    problem: Problem,
-    points: Floats,
-    values: Floats,
-    grouping: str,
-    archive: Archive,
-    allowance: int,
-    rng: np.random.Generator,
-) -> Generator[Step, None, Groups]:
-    """Group the points, and start from each group's best unless its valley is known."""
-    yield from ()
-    links, clustering = link_downhill(problem, points, values), None
-    labels = label_trees(links)
-    leaders = np.sort(np.unique(labels, return_index=True)[1])
-    known = archive.shares_valley(points[leaders], values[leaders])
-    starts, crowded = np.split(leaders[~known], [allowance])
-    skipped = np.concatenate([leaders[known], crowded])
-    reasons = np.repeat([Skip.KNOWN, Skip.CROWDED], [known.sum(), len(crowded)])
-
-    # In many dimensions a straight line seldom meets a hill, so some starts are left to chance.
-    others = rng.permutation(np.setdiff1d(np.arange(len(points)), leaders))
-    spare = min(allowance, _FEWEST_STARTS) - len(starts)
-    starts = np.concatenate([starts, others[: max(spare, 0)]])
-    return Groups(points, values, labels, starts, skipped, reasons, links, clustering, problem.nfev)
+def even_points(count: int, dims: int, rng: np.random.Generator) -> Floats:
+    """A Kronecker sequence from a random origin: more even than chance in few dimensions."""
+    ratio = 2.0
+    for _ in range(40):  # the golden ratio's kin: the root of x^(dims + 1) = x + 1
+        ratio = (1 + ratio) ** (1 / (dims + 1))
+    strides = ratio ** -np.arange(1.0, dims + 1) if dims <= 5 else rng.random((count, dims))
+    return (rng.random(dims) + np.arange(1, count + 1)[:, None] * strides) % 1
 
 
-def with_second_looks(
-    problem: Problem,
-    groups: Groups,
-    archive: Archive,
-    allowance: int,
-    recheck: bool,
-    rng: np.random.Generator,
-) -> Groups:
-    """Add earlier finds as starts: the lowest point if in doubt, and some local minima."""
-    if len(archive.points) == 0:
-        return groups
-    # Long steps along each axis, shrinking slowly, can hop from one dip into a deeper one.
-    scan = HookeJeevesSettings(rng.uniform(0.8, 1), 0.01, pattern_moves=False)
-    lowest = drain(descend(problem, problem.best_point[None], problem.best_values, scan, 0.92))
-    unsettled = int(recheck or not archive.holds(lowest.values[0]))
-    local = _promising(archive, min(allowance // 4, _MOST_SECOND_LOOKS), rng)
-
-    added = np.arange(unsettled + len(local))
-    links = groups.links
-    return replace(
-        groups,
-        points=np.concatenate([groups.points, lowest.points[:unsettled], archive.points[local]]),
-        values=np.concatenate([groups.values, lowest.values[:unsettled], archive.values[local]]),
-        labels=np.concatenate([groups.labels, groups.labels.max(initial=-1) + 1 + added]),
-        starts=np.concatenate([groups.starts, len(groups.points) + added]),
-        links=None if links is None else np.concatenate([links, np.full(len(added), -1)]),
-        second_looks=len(added),
-        nfev=problem.nfev,
-    )
+def draw_sample(archive: Archive, size: int, rng: np.random.Generator) -> Floats:
+    ground, known = archive.ground, len(archive.values)
+    guesses = np.empty((0, ground.dims))
+    if known > 1:
+        donors = min(known, max(archive.n_global, _FEWEST_DONORS))
+        centres = rng.integers(donors, size=int(size * _NEARBY_SHARE))
+        offsets = rng.standard_normal((len(centres), ground.dims)) / np.sqrt(ground.dims)
+        nearby = archive.places[centres] + archive.gaps[centres, None] * offsets
+        picks = np.unique(
+            rng.integers(donors, size=(int(size * _CROSSED_SHARE), ground.dims)), axis=0
+        )
+        crossed = np.take_along_axis(archive.places, picks, axis=0)
+        crossed += _JITTER * archive.gaps[picks] * rng.standard_normal(picks.shape)
+        guesses = ground.clip(np.vstack([nearby, crossed]))
+        distances, rows = archive.nearest(guesses)
+        guesses = guesses[distances > _ON_TOP * archive.gaps[rows]]
+    return np.vstack([guesses, ground.low + even_points(size - len(guesses), ground.dims, rng)])
 
 
-def _promising(archive: Archive, count: int, rng: np.random.Generator) -> Ints:
-    """Local minima that are low, and far from any better one: a deeper dip may lie beside them."""
-    unit = archive.unit[: archive.n_global + 500]
-    local = np.arange(archive.n_global, len(unit))
-    squared = squared_distances(unit[local], unit)
-    isolation = np.where(np.arange(len(unit)) < local[:, None], squared, np.inf).min(axis=1)
-    merit = isolation * rng.random(len(local)) / np.arange(1, len(local) + 1)
-    return local[np.argsort(-merit)[:count]]
+@dataclass(frozen=True)
+class Sample:
+    places: Floats
+    values: Floats
+    turns: Ints
+    spacings: Floats  # how far each point's neighbours are
+    lows: Ints  # lower than all their neighbours, lowest first
+
+    @classmethod
+    def of(cls, ground: Ground, places: Floats) -> Sample:
+        places, values, turns = ground.evaluate(places)
+        distances, near = nearest(places, places, min(2 * ground.dims + 2, len(places)))
+        order = values.argsort(kind="stable")
+        ranks = order.argsort()
+        # On level ground, only a point that has something higher beside it is low.
+        low = (ranks <= ranks[near].min(axis=1)) & (values < values[near].max(axis=1))
+        spacings = np.where(distances[:, -1] > 0, distances[:, -1] / 2, LONGEST_STEP)
+        return cls(places, values, turns, np.minimum(spacings, LONGEST_STEP), order[low[order]])
+
+    def starts(
+        self, archive: Archive, given: int, fewest: int, arrivals: int, rng: np.random.Generator
+    ) -> Ints:
+        """The first `given` rows, the lows that may be news, the other lows, and some spares."""
+        lows = self.lows[self.lows >= given]
+        if len(archive.values) and len(lows):
+            distances, rows = archive.nearest(self.places[lows])
+            stale = (distances < 2 * self.spacings[lows]) & (archive.hits[rows] >= arrivals)
+            lows = lows[
+                (stale & (self.values[lows] >= archive.values[rows])).argsort(kind="stable")
+            ]
+        finite = self.values < np.inf
+        chosen = np.concatenate([np.flatnonzero(finite[:given]), lows])
+        finite[chosen] = False
+        spares = rng.permutation(np.flatnonzero(finite))[: max(fewest - len(chosen), 0)]
+        return np.concatenate([chosen, spares])
+
+    def wave(self, ground: Ground, rows: Ints) -> Wave:
+        starts = self.places[rows], self.values[rows], self.turns[rows]
+        return Wave(ground, *starts, self.spacings[rows])
 
 
-def first_steps(
-    problem: Problem, groups: Groups, archive: Archive, rng: np.random.Generator
-) -> Floats:
-    """Half of the way to the nearest neighbour; for a second look, a long step of random size."""
-    others = np.concatenate([problem.to_unit(groups.points), archive.unit])
-    steps = np.full(len(groups.starts), _LONGEST_STEP)
-    again = groups.second_looks
-    if len(others) > 1 and len(steps):
-        steps = nearest(others[groups.starts], others, 2)[0][:, 1] / 2
-    steps[len(steps) - again :] = _LONGEST_STEP / 20 ** rng.random(again)
-    clipped: Floats = steps.clip(_SHORTEST_STEP, _LONGEST_STEP)
-    return clipped
+class Dips:
+    """Where searches have ended or were dropped. On rugged ground a deeper dip may lie beside."""
+
+    def __init__(self, ground: Ground) -> None:
+        self.ground = ground
+        self.places: Floats = np.empty((0, ground.dims))
+        self.values: Floats = np.empty(0)
+
+    def add(self, wave: Wave) -> None:
+        kept = (wave.states != State.ARRIVED) & (wave.values < np.inf)
+        self.places = np.concatenate([self.places, wave.places[kept]])
+        self.values = np.concatenate([self.values, wave.values[kept]])
+
+    def hops(self, archive: Archive, count: int, arrivals: int, rng: np.random.Generator) -> Wave:
+        """Wide clouds around dips that are low, and far from any lower one."""
+        order = self.values.argsort(kind="stable")[: archive.n_global + 4 * _MOST_DIPS]
+        places, values = self.places[order], self.values[order]
+        squared = squared_distances(places, places)
+        isolations = np.sqrt(np.where(np.tri(len(order), k=-1), squared, 1).min(axis=1))
+        kept = np.sort(np.argsort(-isolations)[:_MOST_DIPS])
+        self.places, self.values = places, values = places[kept], values[kept]
+        merits = isolations[kept] ** 2 * rng.random(len(kept))
+        if archive.n_global:
+            distances, rows = archive.nearest(places)
+            settled = (rows < archive.n_global) & (archive.hits[rows] >= arrivals)
+            merits[settled & (distances < _ON_TOP * archive.gaps[rows])] = 0
+        merits /= np.maximum(1, (merits > 0).cumsum())
+        seeds = np.argsort(-merits)[:count]
+        sizes = np.exp(rng.uniform(*np.log(_HOP_SIZES), len(seeds)))
+        centres = places[seeds] + sizes[:, None] * rng.standard_normal(places[seeds].shape) / 4
+        wave = Wave(self.ground, *self.ground.evaluate(centres), sizes)
+        wave.states[:], wave.hope = State.CLOUD, _HOP_HOPE
+        return wave

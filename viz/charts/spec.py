@@ -2,6 +2,7 @@
 
 import json
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 from viz.charts.palette import GREY, GROUP_SHAPES
@@ -14,12 +15,14 @@ type Json = dict[str, Any]
 _SIGNALS: Json = {
     **{"ink": "#000", "paper": "#fff", "font": "sans-serif", "em": 15},
     **{"xspan": [1, 2], "yspan": [1, 2], "left": 0, "top": 0, "w": 1, "h": 1},
+    "crowd": 0,  # how many rows are in motion
 }
 _X, _Y = "scale('x', datum.x)", "scale('y', datum.y)"
 _X2, _Y2 = "scale('x', datum.x2)", "scale('y', datum.y2)"
 _SIZE = "datum.size * em / 15"
 # Points may sit on the edge of the plot, but must go when the camera leaves them behind.
 _LOOSE_CLIP = {"path": {"signal": "'M-9,-9H' + (w + 9) + 'V' + (h + 9) + 'H-9Z'"}}
+_SHAPES = {"x": "M-1,-.6L-.6,-1L0,-.4L.6,-1L1,-.6L.4,0L1,.6L.6,1L0,.4L-.6,1L-1,.6L-.4,0Z"}
 CONTOUR_UNITS = 1000  # a contour's path runs from 0 to this across its box
 
 
@@ -31,36 +34,60 @@ def padding(panel: Panel) -> dict[str, float]:
     return {"left": left, "right": right, "top": 0.6, "bottom": bottom}
 
 
+def ground_count(layers: tuple[Layer, ...]) -> int:
+    """How many layers lie in the ground: pictures that seldom change, and are slow to draw."""
+    return len(list(takewhile(lambda layer: layer.mark in ("image", "photo", "contour"), layers)))
+
+
 @lru_cache(maxsize=256)  # A few kilobytes each, and no setting of a run is in the key.
 def chart(x: Axis, y: Axis, layers: tuple[Layer, ...], lang: str) -> str:
-    text = Text(lang)
+    """Two charts, one above the other, so that moving marks do not redraw the axes and ground."""
+    text, split = Text(lang), ground_count(layers)
+    axes = [_axis(axis, name, text) for name, axis in (("x", x), ("y", y)) if axis.kind != "hidden"]
+    scales = [_scale(x, "x", [0, {"signal": "w"}]), _scale(y, "y", [{"signal": "h"}, 0])]
+    numbered = list(enumerate(layers))
+    sheets = (
+        _sheet(numbered[:split], scales, axes, text),
+        _sheet(numbered[split:], scales, [], text),
+    )
+    return json.dumps(sheets, separators=(",", ":"))
+
+
+def _sheet(
+    layers: list[tuple[int, Layer]], scales: list[Json], axes: list[Json], text: Text
+) -> Json:
     # A layer's beat changes whenever the player has moved its rows in place.
-    beats = {f"beat{index}": 0 for index in range(len(layers))}
+    beats = {f"beat{index}": 0 for index, _ in layers}
     plot = {
         "type": "group",
         "encode": _encode(x="left", y="top", width="w", height="h"),
-        "axes": [
-            _axis(axis, name, text) for name, axis in (("x", x), ("y", y)) if axis.kind != "hidden"
-        ],
+        "axes": axes,
         "marks": [
             mark
-            for index, layer in enumerate(layers)
+            for index, layer in layers
             for mark in _marks(layer, f"rows{index}", f"datum.opacity + 0 * beat{index}", text)
         ],
     }
-    spec = {
+    return {
         "autosize": "none",
         "config": {"aria": False},
         "signals": [{"name": name, "value": value} for name, value in (_SIGNALS | beats).items()],
-        "data": [_data(layer, f"rows{index}") for index, layer in enumerate(layers)],
-        "scales": [_scale(x, "x", [0, {"signal": "w"}]), _scale(y, "y", [{"signal": "h"}, 0])],
+        "data": [_data(layer, f"rows{index}") for index, layer in layers],
+        "scales": scales,
         "marks": [plot],
     }
-    return json.dumps(spec, separators=(",", ":"))
 
 
 def _encode(**channels: str) -> Json:
-    return {"update": {name: {"signal": expression} for name, expression in channels.items()}}
+    # Vega calls a named scale faster than one in an expression.
+    direct = {_X: ("x", "x"), _Y: ("y", "y"), _X2: ("x", "x2"), _Y2: ("y", "y2")}
+    update = {
+        name: dict(zip(("scale", "field"), direct[formula], strict=True))
+        if formula in direct
+        else {"signal": formula}
+        for name, formula in channels.items()
+    }
+    return {"update": update}
 
 
 def _scale(axis: Axis, name: str, pixels: list[Any]) -> Json:
@@ -143,12 +170,17 @@ def _marks(layer: Layer, data: str, opacity: str, text: Text) -> list[Json]:
     match layer.mark:
         case "point":
             shapes = f"{json.dumps(GROUP_SHAPES)}[max(0, datum.group) % {len(GROUP_SHAPES)}]"
-            shape = f"{shapes} || 'circle'" if layer.grouped else repr(layer.shape)
-            # The edge doubles the cost of a point, and would swallow a small one.
-            edge = {"stroke": "datum.size > 5 ? paper : null", "strokeWidth": "0.8"}
+            shape = (
+                f"{shapes} || 'circle'"
+                if layer.grouped
+                else repr(_SHAPES.get(layer.shape, layer.shape))
+            )
+            # Edges and curves are what a point costs, and in a moving crowd nobody sees them.
+            edge = {"stroke": "datum.size > 5 && crowd < 600 ? paper : null", "strokeWidth": "0.8"}
+            shape = f"crowd > 2000 ? 'square' : {shape}"
             return [mark("symbol", _LOOSE_CLIP, fill="datum.color", size=area, shape=shape, **edge)]
         case "ring":
-            ring = {"size": area, "shape": repr(layer.shape)}
+            ring = {"size": area, "shape": repr(_SHAPES.get(layer.shape, layer.shape))}
             under = mark("symbol", _LOOSE_CLIP, stroke="paper", strokeWidth="4.5", **ring)
             over = mark("symbol", _LOOSE_CLIP, stroke="datum.color", strokeWidth="2.2", **ring)
             return [under, over] if layer.halo else [over]

@@ -1,4 +1,4 @@
-// One panel: a Vega view that Python described. This only feeds it rows and reports touches.
+// One panel: the Vega views that Python described. This only feeds them rows and reports touches.
 const REACH = 24; // pixels within which a pointer picks a row
 
 class Chart {
@@ -7,11 +7,12 @@ class Chart {
   beat = 0;
 
   constructor(spec, locale, onTouch) {
-    this.holder = element("div", { className: "holder", role: "img" }, element("div"));
+    this.holder = element("div", { className: "holder", role: "img" }, element("div"), element("div"));
     this.caption = element("figcaption");
     this.figure = element("figure", {}, this.caption, this.holder);
-    this.view = new vega.View(vega.parse(JSON.parse(spec)), { renderer: "canvas", container: this.holder.firstChild,
-      locale: vega.locale({ ...locale, thousands: "", grouping: [3], currency: ["", ""] }) });
+    this.views = JSON.parse(spec).map((sheet, index) => new vega.View(vega.parse(sheet), { renderer: "canvas",
+      container: this.holder.children[index], locale: { number: { ...locale, thousands: "", grouping: [3], currency: ["", ""] } } }));
+    this.view = this.views[1];
     this.holder.onpointerdown = (event) => this.follow(event, onTouch);
     this.holder.onpointermove = (event) => {
       const picked = this.live && this.pick(this.pointer(event));
@@ -37,8 +38,15 @@ class Chart {
   measure(theme, em, font) {
     const { left, top, width, height } = this.holder.getBoundingClientRect();
     Object.assign(this, { em, corner: [left + scrollX, top + scrollY], size: [Math.floor(width), Math.floor(height)] });
-    this.view.width(this.size[0]).height(this.size[1]);
-    this.view.signal("ink", theme.ink).signal("paper", theme.paper).signal("em", em).signal("font", font);
+    this.signal({ width: this.size[0], height: this.size[1], ink: theme.ink, paper: theme.paper, em, font });
+  }
+
+  signal(values) {
+    for (const view of this.views) for (const [name, value] of Object.entries(values)) view.signal(name, value);
+  }
+
+  close() {
+    for (const view of this.views) view.finalize();
   }
 
   // The plot area for these spans, in pixels. Equal axes take the largest box of their shape.
@@ -70,21 +78,33 @@ class Chart {
   }
 
   pose(share) {
-    const { view, fromSpans } = this;
+    const { fromSpans } = this;
     const travel = zoomed(fromSpans, this.spans, share);
     const spans = share === 1 ? this.spans
       : this.spans.map((span, axis) => span.map((end, side) => mix(fromSpans[axis][side], end, travel)));
-    if (`${spans}` !== this.heldSpans) view.signal("xspan", spans[0]).signal("yspan", spans[1]);
+    if (`${spans}` !== this.heldSpans) this.signal({ xspan: spans[0], yspan: spans[1] });
     this.heldSpans = `${spans}`;
-    for (const [name, value] of Object.entries(this.area(spans))) view.signal(name, mix(value, this.fromArea?.[name] ?? value, 1 - share));
+    for (const [name, value] of Object.entries(this.area(spans))) this.signal({ [name]: Math.round(mix(value, this.fromArea?.[name] ?? value, 1 - share)) });
     this.rows.forEach((rows, at) => {
-      const tween = share < 1 && this.tweens[at];
-      if (tween) tween.pose(share, travel);
-      if (this.held[at] !== (tween || rows)) view.data(`rows${at}`, tween ? tween.rows : rows.map((row) => ({ ...row })));
-      else if (tween) view.signal(`beat${at}`, ++this.beat);
-      this.held[at] = tween || rows;
+      const [tween, view] = [share < 1 && this.tweens[at], this.views[Number(at >= this.panel.ground)]];
+      const wanted = tween ? tween.rows : rows;
+      if (this.held[at]?.rows !== wanted) this.hold(view, at, wanted);
+      else if (!tween) return;
+      if (tween) tween.pose(this.held[at].copies, share, travel);
+      view.signal(`beat${at}`, ++this.beat);
     });
-    return view.runAsync();
+    this.view.signal("crowd", share < 1 ? Math.max(0, ...this.tweens.map((tween) => tween?.rows?.length ?? 0)) : 0);
+    return Promise.all(this.views.map((view) => view.runAsync()));
+  }
+
+  // Vega marks the objects that it is given, so it gets copies. Refilling those is faster than new ones.
+  hold(view, at, rows) {
+    const { joined, still } = this.panel.layers[at];
+    const shape = `${rows.length} ${Object.keys(rows[0] ?? {})} ${Object.keys(rows.at(-1) ?? {})}`;
+    const refill = this.held[at]?.shape === shape && !joined && !still;
+    const copies = rows.map((row, index) => (refill ? Object.assign(this.held[at].copies[index], row) : { ...row }));
+    if (!refill) view.data(`rows${at}`, copies);
+    this.held[at] = { rows, shape, copies };
   }
 
   pointer({ clientX, clientY }) {
@@ -104,7 +124,7 @@ class Chart {
   pick([x, y]) {
     const [across, up] = [this.view.scale("x"), this.view.scale("y")];
     let best = null;
-    this.panel.layers.forEach((layer, at) => layer.touch && this.rows[at].forEach((row) => {
+    this.panel.layers.forEach((layer, at) => layer.touch && this.rows?.[at]?.forEach((row) => {
       const distance = Math.hypot(across(row.x) - x, up(row.y) - y);
       const reach = Math.max(REACH, layer.tile ? 0.7 * Math.abs(across(row.size) - across(0)) : 0);
       if (distance < reach && !(best?.distance < distance)) best = { distance, layer, at, row };

@@ -12,7 +12,7 @@ from viz.charts import palette
 from viz.charts.curves import with_pinned
 from viz.charts.marks import TILE_SHADES
 from viz.charts.panel import Columns, Layer, Marks, Panel
-from viz.charts.spec import Json, chart, padding
+from viz.charts.spec import Json, chart, ground_count, padding
 from viz.player.source import source_lines
 from viz.player.typeset import phrase, typeset
 from viz.scenes.model import Frame, Scene, Turn
@@ -26,6 +26,7 @@ _GLYPHS = {
     **{"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "◆", "cross": "✚"},
     **{"rect": "■", "polygon": "■", "voronoi": "■", "tile": "▦", "box": "▭", "ring": "◯"},
     "arrow": "→",
+    "x": "✕",
 }
 _COLORS = {
     "dark": dict(palette.ON_DARK),
@@ -114,6 +115,7 @@ def _panel(panel: Panel, pool: _Pool, text: Text) -> Json:
         "invite": phrase(panel.invite, text) if panel.invite else "",
         "legend": [(layer, glyph, phrase(Phrase(key), text)) for layer, glyph, key in keys],
         "spec": chart(panel.x, panel.y, panel.layers, text.lang),
+        "ground": ground_count(panel.layers),
         "layers": [_layer(layer) for layer in panel.layers],
         "marks": pool.add(panel.marks),
         "padding": padding(panel),

@@ -31,17 +31,17 @@ class Tween {
   constructor(from, to, joined, backward) {
     this.backward = backward;
     this.pairs = backward ? pairs(to, from, joined) : pairs(from, to, joined);
-    this.rows = this.pairs.map(([earlier, later]) => ({ ...(backward && !joined ? earlier : later) }));
+    this.rows = this.pairs.map(([earlier, later]) => (backward && !joined ? earlier : later));
     const differ = (name) => this.pairs.some(([earlier, later]) => earlier[name] !== later[name]);
     [this.numbers, this.colors] = [NUMBERS.filter(differ), COLORS.filter(differ)];
   }
 
   // `travel` is the share of the way that places have gone, which follows the camera when it zooms.
-  pose(share, travel) {
+  pose(copies, share, travel) {
     if (this.backward) [share, travel] = [1 - share, 1 - travel];
     const blends = new Map();
     this.pairs.forEach(([earlier, later, covered], index) => {
-      const row = this.rows[index];
+      const row = copies[index];
       for (const name of this.numbers) {
         // A picture that is being covered fades late, or the paper would show through both.
         const part = name !== "opacity" ? travel : covered ? share ** 3 : share;

@@ -18,7 +18,7 @@ class Picture {
       return [panel.name, Object.assign(chart, { panel, live })];
     }));
     this.decimal = locale.decimal;
-    old.forEach(({ view }) => view.finalize());
+    old.forEach((chart) => chart.close());
   }
 
   rowsOf({ panel, live }, frame, pool) {
@@ -95,7 +95,7 @@ class Picture {
 
   close() {
     this.halt();
-    this.charts.forEach(({ view }) => view.finalize());
+    this.charts.forEach((chart) => chart.close());
   }
 }
 

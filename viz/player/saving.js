@@ -36,8 +36,8 @@ async function saveSvg({ box, shown, theme }, name) {
   };
   const svg = node("svg", { width: box.clientWidth, height: box.clientHeight },
     node("rect", { width: "100%", height: "100%", fill: theme.paper }));
-  for (const chart of shown) {
-    const drawn = new DOMParser().parseFromString(await chart.view.toSVG(), "image/svg+xml").documentElement;
+  for (const chart of shown) for (const view of chart.views) {
+    const drawn = new DOMParser().parseFromString(await view.toSVG(), "image/svg+xml").documentElement;
     svg.append(node("g", { transform: `translate(${cornerIn(box, chart)})` }, drawn));
   }
   svg.append(...captionWords(box).map(({ text, x, y, width, color, font }) =>
@@ -48,18 +48,20 @@ async function saveSvg({ box, shown, theme }, name) {
 const SHARPNESS = 2; // pixels of a saved picture to one of the screen
 const sheetFor = ({ box }) => element("canvas", { width: SHARPNESS * box.clientWidth, height: SHARPNESS * box.clientHeight });
 
-async function copyPicture({ box, shown, theme }, sheet) {
-  const drawn = await Promise.all(shown.map(({ view }) => view.toCanvas(SHARPNESS)));
+// `sharp` draws the charts afresh at the sheet's size, which is too slow for a film.
+async function copyPicture({ box, shown, theme }, sheet, sharp) {
+  const drawn = await Promise.all(shown.map(({ views, holder }) =>
+    (sharp ? Promise.all(views.map((view) => view.toCanvas(SHARPNESS))) : [...holder.querySelectorAll("canvas")])));
   const pen = Object.assign(sheet.getContext("2d"), { fillStyle: theme.paper });
   pen.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
   pen.fillRect(0, 0, sheet.width, sheet.height);
-  shown.forEach((chart, index) => pen.drawImage(drawn[index], ...cornerIn(box, chart), ...chart.size));
+  shown.forEach((chart, index) => drawn[index].forEach((canvas) => pen.drawImage(canvas, ...cornerIn(box, chart), ...chart.size)));
   for (const { text, x, y, color, font } of captionWords(box)) Object.assign(pen, { fillStyle: color, font }).fillText(text, x, y);
   return sheet;
 }
 
 async function savePng(picture, name) {
-  (await copyPicture(picture, sheetFor(picture))).toBlob((png) => download(`${name}.png`, png));
+  (await copyPicture(picture, sheetFor(picture), true)).toBlob((png) => download(`${name}.png`, png));
 }
 
 // Plays the run from stop to stop and records it. Any key or button of the player ends the film there.

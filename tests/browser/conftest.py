@@ -18,7 +18,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(browser):
     with serving() as started:
         yield started.url
@@ -74,35 +74,42 @@ class Screen:
     def follow(self, label):
         self.page.get_by_role("link", name=label, exact=True).click()
 
-    def chart(self, panel):
-        return self.player.locator(f"figure[style*='grid-area: {panel}'] canvas")
+    def take(self, label):
+        """The file that an entry of the menu gives."""
+        self.slot("take").click()
+        with self.page.expect_download() as download:
+            self.player.get_by_role("button", name=label).click()
+        return download.value
 
     def rows(self, panel, layer):
+        """As they are being drawn."""
         return self.player.evaluate(
-            """(root, [panel, layer]) => root.player.picture.views
-                .find((shown) => shown.panel.name === panel)
-                .view.data(layer).map((row) => ({...row}))""",
+            """(root, [panel, layer]) => {
+                const chart = root.player.picture.charts.get(panel);
+                const at = chart.panel.layers.findIndex(({ name }) => name === layer);
+                return chart.held[at].copies.map(({ image, ...row }) => row);
+            }""",
             [panel, layer],
         )
 
     def pixel(self, panel, x, y):
-        """Where a point of a panel lies in its canvas."""
+        """Where a point of a panel lies on the screen."""
         return self.player.evaluate(
             """(root, [panel, x, y]) => {
-                const { views } = root.player.picture;
-                const { view } = views.find((shown) => shown.panel.name === panel);
-                const { left, top } = view.padding();
-                return { x: view.scale("x")(x) + left, y: view.scale("y")(y) + top };
+                const { view, holder } = root.player.picture.charts.get(panel);
+                const { left, top } = holder.getBoundingClientRect();
+                return [left + view.signal("left") + view.scale("x")(x),
+                        top + view.signal("top") + view.scale("y")(y)];
             }""",
             [panel, x, y],
         )
 
 
 @pytest.fixture
-def new_screen(browser, server):
+def new_screen(browser):
     screens = []
 
-    def make(**options):
+    def make(server="file:", **options):
         options = {"viewport": {"width": 1280, "height": 720}, "locale": "en-GB", **options}
         screens.append(Screen(browser.new_context(**options), server))
         return screens[-1]
@@ -111,10 +118,10 @@ def new_screen(browser, server):
     for screen in screens:
         screen.page.context.close()
         assert screen.errors == []
-        local = (server, "data:", "blob:", "file:")
+        local = ("http://127.0.0.1:", "data:", "blob:", "file:")
         assert [url for url in screen.requests if not url.startswith(local)] == []
 
 
 @pytest.fixture
-def screen(new_screen):
-    return new_screen()
+def screen(new_screen, server):
+    return new_screen(server)

@@ -224,11 +224,14 @@ export default function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".player");
   const player = (root.player ??= new Player(root));
   // A figure may hold several runs, with a button for each.
+  const buttons = (data.choices?.length > 1 ? data.choices : []).map(([label], index) =>
+    write(element("button", { onclick: () => choose(index) }), label));
   const choose = (chosen) => {
+    player.chosen = chosen;
+    buttons.forEach((button, index) => (button.ariaPressed = index === chosen));
     player.load({ ...data, scene: data.choices?.[chosen][1] ?? data.scene }, setTriggerValue);
-    player.slots.choices.replaceChildren(...(data.choices?.length > 1 ? data.choices : []).map(([label], index) =>
-      write(element("button", { ariaPressed: index === chosen, onclick: () => choose((player.chosen = index)) }), label)));
   };
+  player.slots.choices.replaceChildren(...buttons);
   choose(player.chosen ?? 0);
   return () => player.close();
 }

@@ -18,7 +18,7 @@ from mpbil.settings import override
 
 def gather(
     problem: Problem, memory: Memory, settings: HarmonySettings, rng: np.random.Generator
-) -> Generator[Step]:
+) -> Generator[Step, None, Memory]:
     points, rolls = _draw(problem, settings, rng)
     memory.fill(points, problem.evaluate(points))  # line: fill
     yield HarmonyStart(*memory.first, problem.nfev)
@@ -31,6 +31,7 @@ def gather(
         if value < worst:  # line: compare
             memory.replace_worst(point, value)  # line: replace
         yield Improvisation(dice, point, value, slot, worst, problem.nfev, memory)
+    return memory
 
 
 def harmony_search(

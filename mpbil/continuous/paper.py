@@ -23,8 +23,7 @@ from mpbil.progress import Callback, follow
 def scatter_group_polish(
     problem: Problem, settings: PaperSettings, rng: np.random.Generator, searches: list[Search]
 ) -> Generator[Step, None, MinimaResult]:
-    memory = Memory()
-    yield from gather(problem, memory, settings, rng)  # line: swarm
+    memory = yield from gather(problem, Memory(), settings, rng)  # line: swarm
     swarm, values = memory.points, memory.values
     sigma, box = settings.kernel_width, problem.scale
     groups = yield from map_and_cluster(swarm, box, sigma, settings, rng)  # line: group

@@ -13,6 +13,8 @@ from viz.charts.images import HEIGHT, LEVELS, heat_image, placed_png
 from viz.charts.palette import GREY
 from viz.charts.panel import Columns, Span
 
+DEEP = "#2f9bb3"  # the colour of low ground
+
 _drawing = threading.Lock()  # matplotlib is not safe across threads
 
 

@@ -83,7 +83,6 @@ KNOBS = (
         limits={"memory_size": (2, MAX_POINTS), "improvisations": (0, MAX_IMPROVISATIONS)},
         applies=_swarming,
     ),
-    Knob("round", "round", Whole(1, 1000), 1, stale_after=_NEW_SWARM, widget=False),
     Knob(
         "stop",
         "stop",

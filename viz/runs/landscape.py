@@ -8,18 +8,25 @@ from mpbil.continuous import FUNCTIONS, KnownFunction
 from mpbil.core import Floats
 from mpbil.errors import InputError
 from mpbil.inputs import Formula, parse_bounds, parse_formula
+from mpbil.user_function import UserFunction
+from viz.knob import Python
 from viz.settings import Settings
 
 
 @dataclass(frozen=True)
 class Landscape:
-    source: KnownFunction | Formula
+    source: KnownFunction | Formula | Python
     bounds: tuple[tuple[float, float], ...]
     sign: int  # -1 where maxima are wanted: the stages then minimise -f
 
     def __call__(self, x: Floats) -> Floats:
+        """The values to minimise, of one point or of the columns of `x`."""
+        if isinstance(self.source, Python):
+            values = UserFunction(self.source.func, "point")(x.reshape(self.dims, -1).T)
+            return self.sign * values.reshape(x.shape[1:])
         func = self.source.func if isinstance(self.source, KnownFunction) else self.source
-        return np.asarray(self.sign * func(x))
+        with np.errstate(all="ignore"):
+            return np.asarray(self.sign * func(x))
 
     @property
     def known(self) -> KnownFunction | None:
@@ -42,9 +49,12 @@ def landscape_of(settings: Settings) -> Landscape:
         return Landscape(known, known.bounds, 1)
     if not settings.formula:
         raise InputError("no_own_formula", "Type your formula on the page “Your problem” first.")
+    sign = -1 if settings.goal == "maximise" else 1
+    if isinstance(settings.formula, Python):
+        dims = settings.bounds.count(";") + 1
+        return Landscape(settings.formula, parse_bounds(settings.bounds, dims), sign)
     formula = parse_formula(settings.formula)
-    bounds = parse_bounds(settings.bounds, formula.dims)
-    return Landscape(formula, bounds, -1 if settings.goal == "maximise" else 1)
+    return Landscape(formula, parse_bounds(settings.bounds, formula.dims), sign)
 
 
 def read_rows(written: str) -> Floats:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from types import SimpleNamespace
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from mpbil.continuous.steps import Groups, HarmonyStart, HookeJeevesStep, Improv
 from mpbil.core import Floats
 from viz.knobs.searches import check_swarm_size, handed_on_early, paper_options
 from viz.runs.cache import shared, watch
-from viz.runs.clustering import graph_of
 from viz.runs.landscape import Landscape, landscape_of
 from viz.runs.swarm import SWARM_GROUPS, Swarm, SwarmRecorder
 from viz.runs.thinning import Thinner
@@ -33,11 +31,6 @@ class PipelineRun:
     searches: list[HookeJeevesStep]  # evenly thinned, if there were many
     paths: Floats  # (len(searches) + 1, starts, dims): the bases, from the starts on
     result: MinimaResult
-
-    def round(self, _: int) -> SimpleNamespace:
-        """For the scenes that still count rounds."""
-        made = [SimpleNamespace(count=self.swarm.total)]
-        return SimpleNamespace(**vars(self), graph=graph_of(self.embedding), improvisations=made)
 
 
 def pipeline_run(settings: Settings) -> PipelineRun:

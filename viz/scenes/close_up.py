@@ -1,4 +1,4 @@
-"""One iteration of one Hooke-Jeeves search, in units of its step: the leap and the probe cross."""
+"""One iteration of one Hooke-Jeeves search: its leap, its cross of probes and its verdict."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,29 +7,28 @@ import numpy as np
 
 from mpbil.continuous.steps import Action, HookeJeevesStep
 from mpbil.core import Floats
-from viz.charts.palette import BLUE, GREEN, INK, ORANGE, RED
-from viz.charts.panel import Axis, Columns, Layer, Panel, Span
-from viz.charts.terrain import contour_image, sampled
+from viz.charts.palette import GREEN, INK, NAVY, ORANGE, RED
+from viz.charts.panel import Columns, Layer
+from viz.player.typeset import Latex
 from viz.scenes.model import Turn
-from viz.scenes.plane import Plane
+from viz.scenes.plane import Plane, View
 from viz.text import Phrase
 
-_SUBSCRIPTS = "₁₂"
+type Part = int | None  # the probes along an axis, or the leap
+
+LAYERS = (
+    Layer("trail", "line", NAVY, size=2, opacity=0.55),
+    Layer("cross", "segment", INK, size=2.2, opacity=0.75),
+    Layer("tips", "ring", INK, size=8, halo=False),
+    Layer("leap", "arrow", ORANGE, "hooke_jeeves.leap", 4),
+    Layer("gains", "arrow", GREEN, size=4),
+    Layer("worse", "point", RED, "hooke_jeeves.worse", 19, "x"),
+    Layer("better", "point", GREEN, "hooke_jeeves.better", 17),
+    Layer("base", "point", NAVY, "hooke_jeeves.base", 17, "square"),
+    Layer("changes", "text", size=17, bold=True),
+)
+_SIDES = ("plus", "minus", "neither")  # by `kept`, which is -1 for neither
 _OUTCOMES = {Action.MOVE: 0, Action.PATTERN: 0, Action.RETREAT: 1}  # the others shrink or stop
-
-
-def close_up_panel() -> Panel:
-    layers = (
-        Layer("ground", "image", smooth=True),
-        Layer("leap", "segment", ORANGE, "hooke_jeeves.leap", 3, dashed=True),
-        Layer("arms", "segment", INK, size=1.2),
-        Layer("origin", "ring", ORANGE, size=13),
-        Layer("base", "point", BLUE, "hooke_jeeves.base", 14, "square"),
-        Layer("worse", "point", RED, "hooke_jeeves.worse", 13, "cross"),
-        Layer("better", "point", GREEN, "hooke_jeeves.better", 15),
-    )
-    axis = Axis(kind="whole")
-    return Panel("close_up", Phrase("hooke_jeeves.close_up"), axis, axis, (-1, 1), (-1, 1), layers)
 
 
 @dataclass(frozen=True)
@@ -46,66 +45,80 @@ class CloseUp:
     def action(self) -> Action:
         return Action(self.step.actions[self.row])
 
-    def parts(self) -> list[str | int]:
-        """What happens before the verdict: perhaps a leap, then the axes that the picture has."""
-        leap: list[str | int] = ["leap"] if self.step.leaped[self.row] else []
-        return leap + list(range(self.step.probes.shape[1]))
+    @property
+    def share(self) -> float:
+        """The step, as a share of the box."""
+        return float((self.step.step_before[self.row] / self.plane.landscape.width).max())
 
-    def kind(self, part: str | int) -> str:
-        if isinstance(part, str):
-            return part
-        return {0: "plus", 1: "minus", -1: "neither"}[int(self.step.kept[self.row, part])]
+    def parts(self) -> list[Part]:
+        """What happens before the verdict: perhaps a leap, then the axes that the picture has."""
+        return [*[None] * int(self.step.leaped[self.row]), *range(self.step.probes.shape[1])]
+
+    def kind(self, part: Part) -> str:
+        return "leap" if part is None else _SIDES[self.step.kept[self.row, part]]
+
+    def extent(self) -> Floats:
+        """The drawn coordinates of all that this iteration touches."""
+        step, row = self.step, self.row
+        around = self._tips(step.base[row], step.step[row])[:, :2]
+        probes = step.probes[row].reshape(-1, step.probes.shape[-1])
+        return np.vstack([step.base_before[row, :2], step.origin[row, :2], probes, around])
+
+    def evaluations(self, parts: int) -> int:
+        """What the first `parts` cost this search."""
+        leaped = int(self.step.leaped[self.row])
+        tried = self.step.probe_values[self.row, : max(0, parts - leaped)]
+        return min(parts, leaped) + int(np.count_nonzero(~np.isnan(tried)))
 
     def facts(self) -> dict[str, Any]:
         step, row = self.step, self.row
+        before, reached = step.value_before[row], self._value_before(step.kept.shape[1])
+        origin, base = step.origin[row], step.base_before[row]
+        digits = self._digits(before, reached, step.origin_value[row])
+        places = f".{max(2, 2 - int(np.log10(step.step_before[row].max() or 1)))}f"
         return {
             "search": self.search + 1,
-            "at": tuple(step.base_before[row]),
-            "before": step.value_before[row],
-            "after": step.value[row],
-            "gain": step.value_before[row] - step.value[row],
-            "reached": self._value_before(step.kept.shape[1]),
-            "origin": tuple(step.origin[row]),
-            "origin_value": step.origin_value[row],
+            "at": _written(tuple(base[:2]), places),
+            "origin": _written(tuple(origin[:2]), places),
+            "move": _written(tuple((origin - base)[:2]), places),
+            "end": _written(tuple(step.base[row]), places),
+            "before": self._value(before, digits),
+            "reached": self._value(reached, digits),
+            "origin_value": self._value(step.origin_value[row], digits),
+            "relation": self._relation(reached, before),
             "step": step.step_before[row].max(),
             "new_step": step.step[row].max(),
         }
 
-    def part_facts(self, part: str | int) -> dict[str, Any]:
-        if isinstance(part, str):
-            return {}
-        tried = [
-            "–" if np.isnan(value) else value for value in self.step.probe_values[self.row, part]
-        ]
-        return {
-            "axis": _SUBSCRIPTS[part],
-            "arm": part + 1,
-            "here": self._value_before(part),
-            "plus": tried[0],
-            "minus": tried[1],
-        }
+    def part_facts(self, axis: int) -> dict[str, Any]:
+        here, tried = self._value_before(axis), self.step.probe_values[self.row, axis]
+        digits = self._digits(here, *tried)
+        facts = {"axis": self.plane.variable(axis), "here": self._value(here, digits)}
+        for side, value in enumerate(tried):
+            outcome = "kept" if side == self.step.kept[self.row, axis] else "spurned"
+            told = {**facts, "sign": Latex("+-"[side]), "value": self._value(value, digits)}
+            told["relation"] = self._relation(value, here)
+            key = f"hooke_jeeves.probes.{'edge' if np.isnan(value) else outcome}"
+            facts[_SIDES[side]] = Phrase(key, told)
+        return facts
 
-    def _value_before(self, axis: int) -> float:
-        """The value of the point from which this axis is probed."""
-        tried = self.step.probe_values[self.row, :axis].ravel()
-        return float(np.fmin.reduce(tried, initial=self.step.origin_value[self.row]))
-
-    def turn(self, part: str | int) -> Turn:
+    def turn(self, part: Part) -> Turn:
         """About whatever comes after this part."""
-        parts = self.parts()
+        parts, landscape = self.parts(), self.plane.landscape
         if part == parts[-1]:
-            right = _OUTCOMES.get(self.action, 2)
-            facts = {
-                **self.facts(),
-                "how": Phrase(f"hooke_jeeves.turn.{'leapt' if 'leap' in parts else 'stayed'}"),
-            }
+            right, facts = _OUTCOMES.get(self.action, 2), self.facts()
+            facts["how"] = Phrase(f"hooke_jeeves.turn.{'leapt' if None in parts else 'stayed'}")
             names, question = ("move", "retreat", "shrink"), "verdict"
         else:
-            axis = int(parts[parts.index(part) + 1])
-            right, facts = int(self.step.kept[self.row, axis]) % 3, self.part_facts(axis)
-            if facts["minus"] == "–":  # That it was never tried would give the answer away.
-                facts["minus"] = self._untried(axis)
-            names, question = ("plus", "minus", "neither"), "probe"
+            axis = 0 if part is None else part + 1
+            right, names, question = int(self.step.kept[self.row, axis]) % 3, _SIDES, "probe"
+            # Both values are given: that one was never tried would give the answer away.
+            tips = self._tips(self._centre(axis), self.step.step_before[self.row])
+            values = self._value_before(axis), *landscape(tips[2 * axis : 2 * axis + 2].T)
+            shown = [self._value(value, self._digits(*values)) for value in values]
+            facts = dict(zip(("here", "plus", "minus"), shown, strict=True))
+            facts["axis"] = self.plane.variable(axis)
+        facts["goal"] = Phrase(f"hooke_jeeves.turn.{'lower' if landscape.sign > 0 else 'higher'}")
         return Turn(
             Phrase(f"hooke_jeeves.turn.{question}", facts),
             [Phrase(f"hooke_jeeves.turn.{name}") for name in names],
@@ -113,63 +126,86 @@ class CloseUp:
             Phrase(f"hooke_jeeves.turn.why_{names[right]}"),
         )
 
-    def _untried(self, axis: int) -> float:
-        """The value of the − probe, from the point that the earlier axes led to."""
-        step, landscape = self.step, self.plane.landscape
-        signs = np.array([1, -1, 0])[step.kept[self.row]]
-        signs[axis], signs[axis + 1 :] = -1, 0
-        probe = step.origin[self.row] + signs * step.step_before[self.row]
-        return float(landscape(probe.clip(*np.transpose(landscape.bounds))))
-
-    def _unit(self) -> float:
-        return float(self.step.step_before[self.row].max()) or 1.0
-
-    def _local(self, points: Floats) -> Floats:
-        """The first two coordinates, in steps from the base. Each axis has its own step."""
-        first_two = np.atleast_2d(points)[:, :2]
-        away = (first_two - self.step.base_before[self.row, :2]) / self._steps()
-        return np.pad(away, ((0, 0), (0, 2 - away.shape[1]))).round(3)
-
-    def _steps(self) -> Floats:
-        width = self.plane.landscape.width
-        return np.asarray(self._unit() * width[:2] / width.max())
-
-    def spans(self) -> tuple[Span, Span]:
-        tips = self.step.probes[self.row].reshape(-1, self.step.probes.shape[-1])
-        reach = max(2.0, np.ceil(np.abs(self._local(tips)).max())) + 0.4
-        return (-1.4 * reach, 1.4 * reach), (-reach, reach)
-
-    def marks(self, parts_done: int) -> dict[str, Columns]:
-        step, row = self.step, self.row
-        here = self._local(step.origin[row])[0]
-        marks: dict[str, Columns] = {"base": {"x": 0, "y": 0}, "ground": self._ground()}
-        arms, probes = [], {"better": [], "worse": []}  # type: ignore[var-annotated]
-        for part in self.parts()[:parts_done]:
-            if isinstance(part, str):
-                marks["origin"] = {"x": here[0], "y": here[1]}
-                marks["leap"] = {**marks["origin"], "x2": 0, "y2": 0}
-                continue
-            tips, kept = self._local(step.probes[row, part]), step.kept[row, part]
-            for side in np.flatnonzero(~np.isnan(step.probe_values[row, part])):
-                arms.append([*here, *tips[side]])
-                probes["better" if side == kept else "worse"].append(tips[side])
-            here = tips[kept] if kept >= 0 else here
-        marks["arms"] = dict(zip(("x", "y", "x2", "y2"), np.reshape(arms, (-1, 4)).T, strict=True))
-        for name, tips_of in probes.items():
-            marks[name] = dict(zip("xy", np.reshape(tips_of, (-1, 2)).T, strict=True))
+    def marks(self, parts: int, view: View, decided: bool = False) -> dict[str, Columns]:
+        """After this many parts. Once `decided`, the base and its cross are the next ones."""
+        step, row, plane = self.step, self.row, self.plane
+        leaped = bool(step.leaped[row]) and parts > 0
+        axes = parts - leaped
+        base = (step.base if decided else step.base_before)[row]
+        centre = base if decided or not parts else self._centre(max(0, axes - 1))
+        tips = self._tips(centre, (step.step if decided else step.step_before)[row])
+        marks = {
+            "base": plane.place(base),
+            "cross": plane.segments(np.tile(centre, (len(tips), 1)), tips),
+            "tips": plane.place(tips),
+            **self._probes(axes, view),
+        }
+        if leaped:
+            leap = plane.segments(step.base_before[row], step.origin[row])
+            marks["leap"] = _growing(leap, [step.iteration])
         return marks
 
-    def _ground(self) -> Columns:
-        landscape = self.plane.landscape
-        if landscape.dims != 2:
+    def _probes(self, axes: int, view: View) -> dict[str, Columns]:
+        step, row = self.step, self.row
+        tried = np.argwhere(~np.isnan(step.probe_values[row, :axes]))
+        if not len(tried):
             return {}
-        base, steps = self.step.base_before[self.row][:, None], self._steps()[:, None]
-        low, high = np.array(landscape.bounds).T[:, :, None]
+        axis, side = tried.T
+        centres = np.array([self._centre(each) for each in axis])
+        tips = centres.copy()
+        tips[:, :2] = step.probes[row, axis, side]
+        arms, kept = self.plane.segments(centres, tips), step.kept[row, axis] == side
+        keys = 4 * step.iteration + 2 * axis + side
+        ends = {"x": arms["x2"], "y": arms["y2"], "from_x": arms["x"], "from_y": arms["y"]}
+        ends["key"] = keys
+        with np.errstate(invalid="ignore", over="ignore"):
+            changes = step.probe_values[row, axis, side] - [*map(self._value_before, axis)]
+        labels = [Phrase("hooke_jeeves.change", {"value": self.plane.shown(c)}) for c in changes]
+        # A label lies over the tip of a level arm, and beyond the tip of an upright one.
+        lift = 0.055 * np.ptp(view[1]) * np.where(axis & side, -1, 1)
+        shift = 0.06 * np.ptp(view[0]) * (axis == 0) * (1 - 2 * side)
+        beside = {"x": arms["x2"] + shift, "y": arms["y2"] + lift, "key": keys, "label": labels}
+        return {
+            "better": {name: column[kept] for name, column in ends.items()},
+            "worse": {name: column[~kept] for name, column in ends.items()},
+            "gains": _growing({name: column[kept] for name, column in arms.items()}, keys[kept]),
+            "changes": {**beside, "color": np.where(kept, GREEN, RED).tolist()},
+        }
 
-        def inside_box(local: Floats) -> Floats:
-            points = base + local * steps
-            return np.where(
-                ((low <= points) & (points <= high)).all(axis=0), landscape(points), np.nan
-            )
+    def _centre(self, axis: int) -> Floats:
+        """The point from which this axis is probed."""
+        centre: Floats = self.step.origin[self.row].copy()
+        for earlier, side in enumerate(self.step.kept[self.row, :axis]):
+            if side >= 0:
+                centre[:2] = self.step.probes[self.row, earlier, side]
+        return centre
 
-        return contour_image(sampled(inside_box, *self.spans(), 72), *self.spans())
+    def _value_before(self, axis: int) -> float:
+        tried = self.step.probe_values[self.row, :axis].ravel()
+        return float(np.fmin.reduce(tried, initial=self.step.origin_value[self.row]))
+
+    def _tips(self, centre: Floats, steps: Floats) -> Floats:
+        arms = np.diag(steps)[:2].repeat(2, axis=0)
+        arms[1::2] *= -1
+        return np.clip(centre + arms, *np.transpose(self.plane.landscape.bounds))
+
+    def _digits(self, *values: float) -> int:
+        """Enough to tell the values apart, and one more."""
+        distinct = {float(value) for value in values if not np.isnan(value)}
+        apart = (n for n in range(3, 16) if len({f"{v:.{n}g}" for v in distinct}) == len(distinct))
+        return next(apart, 16) + 1
+
+    def _value(self, value: float, digits: int) -> Latex:
+        return _written(float(self.plane.shown(value)), f".{digits}g")
+
+    def _relation(self, value: float, other: float) -> Latex:
+        left, right = self.plane.shown(value), self.plane.shown(other)
+        return Latex("<" if left < right else ">" if left > right else "=")
+
+
+def _written(value: object, spec: str) -> Latex:
+    return Latex(f"[[value:{spec}]]", {"value": value})
+
+
+def _growing(arrows: Columns, keys: Any) -> Columns:
+    return {**arrows, "from_x2": arrows["x"], "from_y2": arrows["y"], "key": keys}

@@ -1,235 +1,304 @@
-"""Each coordinate is remembered, nudged or drawn afresh; the swarm gathers, and one stops early."""
+"""Donors lend their coordinates, the worst member leaves, and the swarm drains into the valleys."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from mpbil.continuous.steps import HarmonyLog, Improvisation, Origin
-from mpbil.core import Ints
-from viz.charts.curves import curve, head, padded, progress_panel
+from mpbil.continuous.harmony import gather
+from mpbil.core import Floats
+from viz.charts.curves import head
 from viz.charts.images import spaced
-from viz.charts.palette import BLUE, GREEN, INK, ORANGE, RED
-from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.runs.pipeline import pipeline_run
-from viz.scenes.model import Cue, Frame, Scene
-from viz.scenes.plane import Plane, nearest_minimum
+from viz.charts.palette import GREY, INK, NAVY, ORANGE, PINK, RED
+from viz.charts.panel import Columns, Layer, Marks, Panel
+from viz.knobs.searches import handed_on_early, swarm_options
+from viz.player.typeset import Latex
+from viz.runs.swarm import swarm_run
+from viz.runs.thinning import Thinner
+from viz.scenes.model import Click, Cue, Frame, Scene, Sheet, Touch
+from viz.scenes.plane import Plane
+from viz.scenes.searches_script import script_of, search_call
+from viz.scenes.swarm_charts import SwarmCharts
 from viz.settings import Settings
 from viz.text import Phrase
 
-GROUPS = ("landscape", "swarm", "function", "round")
-IN_VIEW = ("function", "view")
-_DWELL = 3  # improvisations told in two presses
-_CHAPTER = 50  # frames that "next generation" skips
+GROUPS = ("landscape", "swarm", "stop", "function")
+IN_VIEW = ("function", "view", "stop")
+_DWELL = 3  # improvisations that are told part by part
+_PARTS = ("donors", "improvise", "compare")  # before such an improvisation is judged
+_CHAPTER = 50  # frames that "skip ahead" passes
 _MOST_ROWS = 6000  # points that the browser filters for each frame
+_AXIS_COLORS = ORANGE, PINK
 
 
 def scene(settings: Settings) -> Scene:
     story = _Story(settings)
+    last, occupied = len(story.times) - 1, story.charts.occupied
     cues = [Cue(story.start, opens=True)]
-    for index, step in enumerate(story.steps):
-        if index < _DWELL:
-            cues.append(Cue(partial(story.improvise, index)))
-        lost = story.occupied is not None and story.occupied[index + 1] < story.occupied[index]
-        opens = len(step.candidates) > 1 or (index + 1) % _CHAPTER == 0
-        cues.append(Cue(partial(story.judge, index), opens, event=lost))
+    for index in range(1, last + 1):
+        first = index == 1
+        if index <= _DWELL:
+            for part in _PARTS:
+                draw = partial(getattr(story, part), index)
+                cues.append(Cue(draw, added=part != "improvise", stop=first))
+        lost = occupied is not None and bool(occupied[index] < occupied[index - 1])
+        draining = index in (last // 6, last // 3, 2 * last // 3)
+        tags = ("lost",) * bool(lost and story.charts.lost_for_good(index))
+        tags += ("gathered",) * (index == story.charts.gathered)
+        draw = partial(story.judge, index)
+        cues.append(Cue(draw, index % _CHAPTER == 0, lost, stop=first or draining, tags=tags))
     cues.append(Cue(story.end, opens=True, event=True))
-    grid = '"plane values" 1fr / 1.5fr 1fr'
-    if story.curve:
-        grid = '"plane progress" 1fr "plane values" 1fr / 1.5fr 1fr'
-    return Scene("harmony_search", grid, story.panels(), cues, story.facts, story.curve)
+
+    def hand_on(touch: Touch) -> Click:
+        time = int(story.times[np.abs(story.times - touch.x).argmin()])
+        time = max(1, time) if time < 0.97 * story.swarm.total else story.swarm.total
+        return Click({"stop": time if time < story.swarm.total else 0}, step_at(settings, time))
+
+    def lines() -> list[str]:
+        call = search_call(settings, "harmony_search", **swarm_options(settings), rng=settings.seed)
+        return [f"result = {call}", "print(result.memory)", "print(result.values)"]
+
+    return Scene(
+        "harmony_search",
+        [story.panel(), *story.charts.panels(handed_on_early(settings))],
+        cues,
+        story.facts,
+        story.charts.curve,
+        sources=(gather,),
+        about=story.plane.about,
+        touch=hand_on,
+        sheet=story.sheet,
+        script=script_of(settings, lines),
+    )
 
 
 def step_at(settings: Settings, improvisations: int) -> int:
     """The step that shows the memory after this many improvisations."""
-    counts = [step.count for step in pipeline_run(settings).round(1).improvisations]
-    judged = int(np.searchsorted(counts, improvisations, side="right"))
-    return judged + min(judged, _DWELL) if settings.method == "paper" else 0
+    times = _times_shown(settings.resolved("improvisations"))
+    judged = int(np.searchsorted(times, improvisations, side="right")) - 1
+    return judged + len(_PARTS) * min(judged, _DWELL)
+
+
+@cache
+def _times_shown(improvisations: int) -> tuple[int, ...]:
+    kept = Thinner[int, int](int, most=620, budget=10**10)
+    for time in range(1, improvisations + 1):
+        kept.add(time)
+    return 0, *kept.finish()
 
 
 class _Story:
-    """Time is the number of improvisations made."""
+    """Time is the number of improvisations made; `index` counts the times that are shown."""
 
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.plane = settings, Plane(settings)
-        self.round = pipeline_run(settings).round(settings.round)
-        self.steps, first = self.round.improvisations, self.round.start
-        self.size = len(first.memory)
-        self.total = self.steps[-1].count if self.steps else 0
-        at_start = HarmonyLog(self.size, first.memory, first.values, np.arange(self.size))
-        log = self.steps[-1].log if self.steps else at_start
-        played = self.size + self.total
-        self.points, self.values = log.points[:played], log.values[:played]
-        self.slots = log.slots[:played]
-        self.times = np.array([0] + [step.count for step in self.steps])
-        self.born = np.maximum(np.arange(played) - self.size + 1, 0)
-        self.died = self._deaths()
-        known = self.plane.landscape.known
-        self.occupied = self._occupied() if known else None
-        self.curve = None if self.occupied is None else curve(self.times, self.occupied)
+        self.plane, self.swarm = Plane(settings), swarm_run(settings)
+        self.times = np.array(_times_shown(self.swarm.total))
+        self.charts = SwarmCharts(self.plane, self.swarm, self.times)
+        self.axes = range(min(2, self.plane.landscape.dims))
         self.facts: dict[str, Any] = {
-            "memory": self.size,
-            "improvisations": self.total,
-            "accepted": int((self.slots[self.size :] >= 0).sum()),
+            "memory": self.swarm.size,
+            "improvisations": self.swarm.total,
+            "accepted": int((self.swarm.died > self.swarm.born).sum()) - self.swarm.size,
             "memory_rate": settings.resolved("memory_rate"),
             "adjust_rate": settings.resolved("adjust_rate"),
-            "box": [tuple(pair) for pair in self.plane.landscape.bounds[:2]],
+            **self.charts.facts,
         }
-        if known and self.occupied is not None:
-            self.facts |= {"occupied": int(self.occupied[-1]), "n_minima": len(known.minima)}
-            self.facts["most_occupied"] = int(self.occupied.max())
 
-    def _deaths(self) -> Ints:
-        """When each point left the memory. A rejected one dies as it is born."""
-        died = np.where(self.slots < 0, self.born, self.total + 1)
-        order = np.argsort(self.slots, kind="stable")
-        replaced = (self.slots[order[:-1]] == self.slots[order[1:]]) & (self.slots[order[1:]] >= 0)
-        died[order[:-1][replaced]] = self.born[order[1:][replaced]]
-        return died
-
-    def _occupied(self) -> Ints:
-        homes = nearest_minimum(self.plane.landscape, self.points)
-        changes = np.zeros((self.total + 2, homes.max() + 2), dtype=int)  # the last column: no home
-        np.add.at(changes, (self.born, homes), 1)
-        np.add.at(changes, (self.died, homes), -1)
-        return np.asarray((changes.cumsum(axis=0)[self.times, :-1] > 0).sum(axis=1))
-
-    def _memory(self, time: int) -> Ints:
-        return np.flatnonzero((self.born <= time) & (time < self.died))
-
-    def panels(self) -> list[Panel]:
-        lived = np.flatnonzero(self.died > self.born)
-        lived = lived[spaced(len(lived), _MOST_ROWS)]
-        swarm = {
-            **self.plane.place(self.points[lived]),
-            "born": self.born[lived],
-            "died": self.died[lived],
-        }
-        times = self.times[spaced(len(self.times), 150)]
-        values = [self.values[self._memory(time)] for time in times]
-        worst, best = ([extreme(kept) for kept in values] for extreme in (np.max, np.min))
-        panels = [
-            self.plane.panel(
-                "harmony_search.plane",
-                Layer(
-                    "swarm",
-                    "point",
-                    BLUE,
-                    "harmony_search.memory",
-                    8 if self.size <= 200 else 6,
-                    timed=True,
-                ),
-                Layer("donors", "segment", ORANGE, "harmony_search.donors"),
-                Layer("leaving", "point", RED, "harmony_search.leaving", 14, "cross"),
-                Layer("candidate", "point", ORANGE, "harmony_search.candidate", 16, "diamond"),
-                Layer("batch", "point", ORANGE, size=8, shape="diamond"),
-                marks={"swarm": swarm},
-            ),
-            Panel(
-                "values",
-                Phrase("harmony_search.values"),
-                Axis("harmony_search.improvisations", "whole"),
-                Axis(),
-                (0, 1.03 * max(1, self.total)),
-                padded(worst + best),
-                (
-                    Layer("worst", "line", RED, "harmony_search.worst", dashed=True, timed=True),
-                    Layer("best", "line", GREEN, "harmony_search.best", timed=True),
-                    Layer("head", "point", INK, size=8),
-                ),
-                {"worst": curve(times, worst), "best": curve(times, best)},
-                phone_height=11,
-            ),
-        ]
-        if self.curve:
-            x, y = Axis("harmony_search.improvisations", "whole"), Axis(kind="whole")
-            top = 1.1 * self.facts["n_minima"]
-            panels.append(
-                progress_panel(Phrase("harmony_search.occupied"), x, y, self.curve, (0, top))
-            )
-        return panels
+    def panel(self) -> Panel:
+        swarm = self.swarm
+        seen = self.times.searchsorted(swarm.died) > self.times.searchsorted(swarm.born)
+        rows = np.flatnonzero(seen)[spaced(seen.sum(), _MOST_ROWS)]
+        members = self.plane.place(swarm.points[rows])
+        members |= {"born": swarm.born[rows], "died": swarm.died[rows]}
+        dot = float(np.clip(90 / np.sqrt(swarm.size), 4, 9))
+        return self.plane.panel(
+            "harmony_search.plane",
+            Layer("guides", "segment", size=1.6, dashed=True),
+            Layer("swarm", "point", NAVY, "harmony_search.member", dot, timed=True),
+            Layer("lent", "arrow", size=3.5),
+            Layer("donors", "point", ORANGE, "harmony_search.donor", 17),
+            Layer("worst", "ring", RED, "harmony_search.worst", 22),
+            Layer("leaving", "point", RED, "harmony_search.leaving", 22, "x"),
+            Layer("new", "point", INK, "harmony_search.new", 19, "diamond"),
+            Layer("counts", "text", size=19, lift=2.7, bold=True),
+            Layer("labels", "text", size=17, bold=True),
+            marks={"swarm": members},
+        )
 
     def start(self) -> Frame:
-        return self._frame("start", 1, 0, {}, {})
+        return self._frame("start", "fill", 0, {}, {})
+
+    def donors(self, index: int) -> Frame:
+        row, (xspan, yspan) = self._row(index), (self.plane.xspan, self.plane.yspan)
+        lent = self._lent(row)
+        across = {"x": [lent[0], xspan[0]], "x2": [lent[0], xspan[1]]}
+        up = {"y": [yspan[0], lent[-1]], "y2": [yspan[1], lent[-1]]}
+        guides = {name: ends[: len(lent)] for name, ends in (across | up).items()}
+        donors = self._donors(row)
+        named = [self.plane.variable(axis).source.replace("_1", "₁") for axis in donors["axis"]]
+        marks = {
+            "guides": {**guides, "color": list(_AXIS_COLORS[: len(lent)])},
+            "donors": donors,
+            "labels": self._beside(donors, [name.replace("_2", "₂") for name in named]),
+        }
+        facts = self._sums(row, nudged=False)
+        return self._frame("donors", "remember", index - 1, facts, marks, "ladder")
 
     def improvise(self, index: int) -> Frame:
-        facts, marks = self._told(self.steps[index])
-        kind = "improvise" if len(self.steps[index].candidates) == 1 else "batch"
-        frame = self._frame(kind, 4, index, facts, marks)
-        return replace(frame, now=self.steps[index].count - len(self.steps[index].candidates))
+        row = self._row(index)
+        marks = {**self.donors(index).marks["plane"], **self._making(row)}
+        line = "draw" if (self.swarm.donors[row, :2] < 0).any() else "nudge"
+        frame = self._frame("improvise", line, index - 1, self._sums(row), marks, "ladder")
+        return replace(frame, seconds=0.7)
+
+    def compare(self, index: int) -> Frame:
+        row = self._row(index)
+        pair = [row, self.swarm.rivals[row]]
+        places, values = self.plane.place(self.swarm.points[pair]), self._values(pair)
+        labels = [Phrase("harmony_search.value", {"value": value}) for value in values]
+        marks = {
+            "new": self._making(row)["new"],
+            "worst": {**self.plane.place(self.swarm.points[pair[1]]), "from_size": 70},
+            "labels": self._beside({**places, "color": [INK, RED], "key": pair}, labels),
+        }
+        frame = self._frame("compare", "compare", index - 1, self._verdict(row), marks, "ladder")
+        return replace(
+            frame,
+            marks={**frame.marks, "ladder": self.charts.ladder(self.times[index - 1], row)},
+            counters={**frame.counters, "evaluations": row + 1},
+        )
 
     def judge(self, index: int) -> Frame:
-        step = self.steps[index]
-        facts, marks = self._told(step)
-        leaving = np.flatnonzero(
-            (self.died > step.count - len(step.candidates)) & (self.died <= step.count)
-        )
-        marks["leaving"] = self.plane.place(self.points[leaving[self.slots[leaving] >= 0]])
-        kind = "accepted" if step.replaced[0] >= 0 else "rejected"
-        if len(step.candidates) > 1:
-            kind, marks = "batch_judged", {"leaving": marks["leaving"]}
-        facts["action"] = Phrase(f"harmony_search.{'compare' if index < _DWELL else 'again'}")
-        return self._frame(kind, 6 if kind == "rejected" else 7, index + 1, facts, marks)
+        row = self._row(index)
+        marks, facts = self._making(row), self._sums(row) | self._verdict(row)
+        accepted = self.swarm.died[row] > self.swarm.born[row]
+        leaving = self.swarm.rivals[row] if accepted else row
+        gone = self.plane.place(self.swarm.points[leaving])
+        marks["leaving"] = {**gone, "key": leaving, "from_size": 40, "to_size": 0}
+        if index <= _DWELL:
+            marks = {"new": marks["new"], "leaving": marks["leaving"]}
+        if not accepted:
+            marks["new"] = {**marks["new"], "opacity": 0.4}
+        facts["action"] = Phrase(f"harmony_search.{'decide' if index <= _DWELL else 'again'}")
+        kind, line = ("accepted", "replace") if accepted else ("rejected", "compare")
+        return self._frame(kind, line, index, facts, marks, "ladder" if index <= _DWELL else None)
 
     def end(self) -> Frame:
-        kind = "end_blind" if self.occupied is None else "end"
-        if self.settings.method == "adaptive":
-            kind = "end_round" if self.steps else "end_survey"
-        return self._frame(kind, 8, len(self.steps), {}, {})
+        kind = "end" if self.plane.landscape.known else "end_blind"
+        return self._frame(kind, "", len(self.times) - 1, {}, {})
 
-    def _told(self, step: Improvisation) -> tuple[dict[str, Any], dict[str, Columns]]:
-        """The facts and marks of a step's first candidate."""
-        candidate, origins = step.candidates[0], step.origins[0]
-        memory = self._memory(step.count - len(step.candidates))
-        by_slot = memory[np.argsort(self.slots[memory])]
-        remembered = (origins == Origin.MEMORY) | (origins == Origin.ADJUSTED)
-        donors = self.points[by_slot[step.donors[0, :2][remembered[:2]]]]
-        lines = [
-            Phrase(
-                f"harmony_search.origins.{Origin(origins[axis]).name.lower()}",
-                {
-                    "axis": "₁₂"[axis],
-                    "value": candidate[axis],
-                    "taken": candidate[axis] - step.nudges[0, axis],
-                    "nudge": step.nudges[0, axis],
-                    "member": int(step.donors[0, axis]) + 1,
-                },
-            )
-            for axis in range(min(2, len(candidate)))
-        ]
-        facts = {
-            "first": lines[0],
-            "second": lines[1] if len(lines) > 1 else "",
-            "value": step.candidate_values[0],
-            "to_beat": step.to_beat[0],
-            "margin": abs(float(step.to_beat[0]) - float(step.candidate_values[0])),
-            "count": step.count,
-            "batch": len(step.candidates),
-            "kept": int((step.replaced >= 0).sum()),
+    def sheet(self) -> Sheet:
+        members = self.swarm.members(self.swarm.total)
+        names = [f"x{axis + 1}" for axis in range(self.plane.landscape.dims)]
+        rows = np.column_stack([self.swarm.points[members], self._values(members)])
+        return Sheet("memory", [*names, "f"], rows.tolist())
+
+    def _row(self, index: int) -> int:
+        return self.swarm.size + int(self.times[index]) - 1
+
+    def _values(self, rows: Any) -> Any:
+        return self.plane.shown(self.swarm.values[rows])
+
+    def _lent(self, row: int) -> Floats:
+        """The drawn coordinates of a new point, before any nudge."""
+        donors = self.swarm.donors[row, :2]
+        return self.swarm.points[np.where(donors < 0, row, donors), self.axes]
+
+    def _donors(self, row: int) -> dict[str, Any]:
+        axes = [axis for axis in self.axes if self.swarm.donors[row, axis] >= 0]
+        return {
+            **self.plane.place(self.swarm.points[self.swarm.donors[row, axes]]),
+            "axis": axes,
+            "key": [f"{row} {axis}" for axis in axes],
+            "color": [_AXIS_COLORS[axis] for axis in axes],
         }
-        marks = {
-            "candidate": self.plane.place(candidate),
-            "donors": self.plane.segments(donors, np.tile(candidate, (len(donors), 1))),
-            "batch": self.plane.place(step.candidates[1:]),
+
+    def _making(self, row: int) -> dict[str, Columns]:
+        """An arrow from each donor to the new point; a fresh coordinate comes in from the edge."""
+        point, donors = self.swarm.points[row], self.swarm.donors[row, :2]
+        sources = self.swarm.points[donors]
+        for axis in np.flatnonzero(donors < 0):
+            sources[axis] = point
+            if len(donors) > 1:
+                sources[axis, 1 - axis] = self.plane.landscape.bounds[1 - axis][0]
+        arrows = self.plane.segments(sources, np.tile(point, (len(sources), 1)))
+        arrows |= {"from_x2": arrows["x"], "from_y2": arrows["y"]}
+        colors = np.where(donors < 0, GREY, _AXIS_COLORS[: len(donors)]).tolist()
+        return {
+            "donors": self._donors(row),
+            "lent": {**arrows, "color": colors, "key": [f"{row} {axis}" for axis in self.axes]},
+            "new": {**self.plane.place(point), "key": row, "from_size": 0},
         }
-        return facts, marks
+
+    def _beside(self, marks: Columns, labels: list[Any]) -> Columns:
+        """Labels under their marks, or over them if that keeps them apart or inside."""
+        y, span = np.asarray(marks["y"]), self.plane.yspan
+        over = (y - span[0] < 0.1 * np.ptp(span)) | ((y == y.max(initial=-np.inf)) & (len(y) > 1))
+        over &= span[1] - y > 0.08 * np.ptp(span)
+        edge = 0.08 * np.ptp(self.plane.xspan)
+        x = np.clip(marks["x"], self.plane.xspan[0] + edge, self.plane.xspan[1] - edge)
+        return {
+            **marks,
+            "x": x,
+            "y": y + np.ptp(span) * np.where(over, 0.05, -0.05),
+            "label": labels,
+        }
+
+    def _sums(self, row: int, nudged: bool = True) -> dict[str, Any]:
+        lines: list[Phrase | str] = []
+        for axis, lent in zip(self.axes, self._lent(row), strict=True):
+            nudge, value = self.swarm.nudges[row, axis] * nudged, self.swarm.points[row, axis]
+            origin = "random" if self.swarm.donors[row, axis] < 0 else "memory"
+            if nudge:
+                origin = "nudged" if lent + nudge == value else "clipped"
+            told = {"name": self.plane.variable(axis), "color": _AXIS_COLORS[axis], "lent": lent}
+            told |= {"sign": Latex("-" if nudge < 0 else "+"), "nudge": abs(nudge), "value": value}
+            lines.append(Phrase(f"harmony_search.origins.{origin}", told))
+        lenders = Phrase(f"harmony_search.lenders.{min(3, self.plane.landscape.dims)}")
+        return {"first": lines[0], "second": [*lines, ""][1], "lenders": lenders}
+
+    def _verdict(self, row: int) -> dict[str, Any]:
+        new, worst = self._values([row, self.swarm.rivals[row]])
+        relation = "<" if new < worst else ">" if new > worst else "="
+        # Late in a run the two differ only in their last digits.
+        digits = next((n for n in range(4, 17) if f"{new:.{n}g}" != f"{worst:.{n}g}"), 4)
+        slots = {name: f"[[{name}:.{digits}g]]" for name in ("new", "worst")}
+        source = rf"f = {slots['new']} {relation} \red{{{slots['worst']}}}"
+        return {
+            "versus": Latex(source, {"new": new, "worst": worst}),
+            "count": self.swarm.born[row],
+        }
 
     def _frame(
-        self, kind: str, line: int, index: int, facts: dict[str, Any], plane: dict[str, Columns]
+        self,
+        kind: str,
+        line: str,
+        index: int,
+        facts: dict[str, Any],
+        plane: Marks,
+        companion: str | None = None,
     ) -> Frame:
         time = int(self.times[index])
-        values = self.values[self._memory(time)]
-        marks = {"plane": plane, "values": head(time, values.max())}
-        counters: dict[str, Any] = {
-            "improvisations": time,
-            "evaluations": self.steps[index - 1].nfev if index else self.round.start.nfev,
-        }
-        if self.occupied is not None:
-            marks["progress"] = head(time, self.occupied[index])
-            share = {"part": self.occupied[index], "whole": self.facts["n_minima"]}
+        values = self.swarm.values[self.swarm.members(time)]
+        best, worst = self.plane.shown(np.array([values.min(), values.max()]))
+        marks: dict[str, Marks] = {"plane": plane, "values": head(time, worst)}
+        counters: dict[str, Any] = {"improvisations": time, "evaluations": self.swarm.size + time}
+        if kind == "start" or companion == "ladder":
+            marks["ladder"], companion = self.charts.ladder(time), "ladder"
+        else:
+            marks["plane"] = {**plane, "counts": self.charts.counts(index)}
+        if self.charts.occupied is not None:
+            marks["progress"] = head(time, self.charts.occupied[index])
+            share = {"part": self.charts.occupied[index], "whole": self.facts["n_minima"]}
             counters["occupied"] = Phrase("counters.of", share)
-        # At either end the later stages get the whole run.
-        carry = {"stop": time % max(1, self.total)} if self.settings.method == "paper" else {}
-        told = {**self.facts, **facts, "worst": values.max(), "best": values.min()}
-        return Frame(kind, line, told, counters, marks, time, carry=carry)
+        return Frame(
+            kind,
+            line,
+            {**self.facts, **facts, "best": best, "worst": worst},
+            counters,
+            marks,
+            time,
+            waiting=self.charts.over_time if not time else () if companion else ("ladder",),
+            show=("plane", companion or self.charts.over_time[0]),
+        )

@@ -46,7 +46,7 @@ def surface_image(values: Floats, xspan: Span, yspan: Span) -> Columns:
         figure = Figure(figsize=(5.2, 4), dpi=130)
         axes: Any = figure.add_axes((0, 0, 1, 1), projection="3d", facecolor="none")
         heights = np.clip(np.nan_to_num(values, nan=high), low, high)
-        axes.plot_surface(x, y, heights, cmap="cividis", rcount=70, ccount=70, linewidth=0)
+        axes.plot_surface(x, y, heights, cmap="GnBu_r", rcount=70, ccount=70, linewidth=0)
         axes.view_init(elev=42, azim=-62)
         axes.set_box_aspect((1, 1, 0.45), zoom=1.2)
         axes.set(xticks=[], yticks=[], zticks=[])

@@ -48,7 +48,7 @@ class Camera:
         centre, reach = self._shots[index]
         name = f"{hash((centre.tobytes(), reach, through[2:].tobytes())):x}"
         if name not in self._grounds:
-            edges = self._low + self._width * (centre + [[-reach], [reach]])
+            edges = self._low + self._width * np.array([centre - reach, centre + reach])
             xspan, yspan = (tuple(edges[:, axis].tolist()) for axis in (0, -1))
             self._grounds[name] = self._plane.close_up((xspan, yspan), through, name)
         return self._grounds[name]

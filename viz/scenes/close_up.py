@@ -140,6 +140,10 @@ class CloseUp:
             "tips": plane.place(tips),
             **self._probes(axes, view),
         }
+        if decided and self.action not in (Action.SHRINK, Action.DONE):
+            marks["changes"] = {}  # The next cross would run through them.
+        if decided and self.action == Action.RETREAT:
+            marks["gains"] = marks["better"] = {}
         if leaped:
             leap = plane.segments(step.base_before[row], step.origin[row])
             marks["leap"] = _growing(leap, [step.iteration])
@@ -192,11 +196,11 @@ class CloseUp:
     def _digits(self, *values: float) -> int:
         """Enough to tell the values apart, and one more."""
         distinct = {float(value) for value in values if not np.isnan(value)}
-        apart = (n for n in range(3, 16) if len({f"{v:.{n}g}" for v in distinct}) == len(distinct))
+        apart = (n for n in range(4, 16) if len({f"{v:.{n}g}" for v in distinct}) == len(distinct))
         return next(apart, 16) + 1
 
     def _value(self, value: float, digits: int) -> Latex:
-        return _written(float(self.plane.shown(value)), f".{digits}g")
+        return _written(float(self.plane.shown(value)), f"#.{digits}g")
 
     def _relation(self, value: float, other: float) -> Latex:
         left, right = self.plane.shown(value), self.plane.shown(other)

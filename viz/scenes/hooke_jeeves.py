@@ -19,7 +19,8 @@ from viz.runs.pipeline import pipeline_run
 from viz.scenes.answer_key import nearest_minimum, reached, valley_of
 from viz.scenes.camera import Camera
 from viz.scenes.close_up import LAYERS, CloseUp
-from viz.scenes.model import Click, Cue, Frame, Scene, Sheet, Touch
+from viz.scenes.landscape import searches_sheet
+from viz.scenes.model import Click, Cue, Frame, Scene, Touch
 from viz.scenes.plane import Plane
 from viz.scenes.searches_script import script_of, search_call
 from viz.settings import Settings
@@ -29,7 +30,7 @@ GROUPS = ("polish", "search", "kmeans", "map", "stop", "swarm", "function")
 IN_VIEW = ("first_step", "pattern_moves")
 _DWELL = 5  # iterations told probe by probe
 _MOST_PATHS = 40
-_TRAIL = 12  # earlier bases in the close-up
+_TRAIL = 2  # earlier bases in the close-up
 _LINES = {Action.RETREAT: "retreat", Action.SHRINK: "shrink", Action.DONE: "stop"}
 
 
@@ -63,7 +64,7 @@ def scene(settings: Settings) -> Scene:
         sources=(descend,),
         about=story.plane.about,
         touch=follow,
-        sheet=story.sheet,
+        sheet=partial(searches_sheet, story.plane, story.paths[0], story.paths[-1]),
         script=script_of(settings, lines),
     )
 
@@ -139,7 +140,7 @@ class _Story:
             )
 
         more: dict[str, Any] = {"axes": (HIDDEN, HIDDEN), "invite": Phrase("hooke_jeeves.invite")}
-        layers = *searches(15, "hooke_jeeves.search"), *LAYERS
+        layers = *searches(17, "hooke_jeeves.search"), Layer("view", "box", INK, size=3), *LAYERS
         large = self.plane.panel("hooke_jeeves.plane", *layers, marks=marks | starts, **more)
         layers = *searches(10), Layer("view", "box", INK), Layer("followed", "ring", INK, size=20)
         marks["minima"] = {}
@@ -219,14 +220,6 @@ class _Story:
         kind = "end" if self.landscape.known else "end_blind"
         return self._from_afar(kind if self.run.result.success else "failed", "", len(self.steps))
 
-    def sheet(self) -> Sheet:
-        axes = range(1, self.landscape.dims + 1)
-        names = [f"{which}_x{axis}" for which in ("start", "end") for axis in axes]
-        values = self.plane.shown(self.landscape(self.paths[-1].T))
-        rows = np.column_stack([self.paths[0], self.paths[-1], values]).tolist()
-        numbered = [[number, *row] for number, row in enumerate(rows, start=1)]
-        return Sheet("searches", ["search", *names, "f"], numbered)
-
     def _from_afar(self, kind: str, line: str, time: int) -> Frame:
         marks = self._all_searches(time)
         marks["plane"] = {"bases": marks["all"]["bases"]}
@@ -248,6 +241,7 @@ class _Story:
         marks["all"]["followed"] = self.plane.place(self.paths[time, close.search])
         marks["all"]["view"] = dict(zip(("x", "x2", "y", "y2"), (*view[0], *view[1]), strict=True))
         marks["plane"] = {**ground, "paths": {}, "starts": {}, "trail": trail}
+        marks["plane"]["view"] = marks["all"]["view"]
         marks["plane"] |= close.marks(parts, view, decided)
         if self.landscape.dims > 2:
             marks["plane"]["minima"] = {}  # They do not lie in this slice.

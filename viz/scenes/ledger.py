@@ -1,45 +1,121 @@
 """Which stage held on to which true minimum. Only the answer key can keep this account."""
 
+from typing import Any
+
 import numpy as np
 
-from mpbil.continuous.graph import squared_distances
-from mpbil.core import Bits
-from viz.runs.landscape import Landscape
-from viz.runs.pipeline import Round
-from viz.scenes.plane import nearest_minimum
+from mpbil.continuous._support.distances import squared_distances
+from mpbil.core import Bits, Ints
+from viz.charts.palette import GREEN, RED, SILVER
+from viz.charts.panel import HIDDEN, Columns, Key, Layer, Panel
+from viz.charts.table import ROWS, table_marks, table_panel
+from viz.knobs.searches import handed_on_early
+from viz.runs.landscape import landscape_of
+from viz.runs.pipeline import pipeline_run
+from viz.scenes.answer_key import nearest_minimum, valley_of
+from viz.settings import Settings
+from viz.text import Phrase
 
+STAGES = ("swarm", "map", "groups", "polish")
 _APART = 0.5  # of the distance between typical places in the map
+_KEYS: tuple[Key, ...] = (("✓", GREEN, "pipeline.held"), ("✕", RED, "pipeline.lost"))
 
 
-def held_by_swarm(landscape: Landscape, played: Round) -> Bits:
-    """A member of the memory lies by the minimum."""
-    memory = played.improvisations[-1].memory if played.improvisations else played.start.memory
-    return _among(landscape, nearest_minimum(landscape, memory))
+class Ledger:
+    """`held` has a row for each true minimum and a column for each stage."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._landscape, self._run = landscape_of(settings), pipeline_run(settings)
+        assert self._landscape.known is not None
+        self._known, groups = self._landscape.known, self._run.groups
+        self.minima, self.score = self._known.minima, self._known.score(self._run.result.xl)
+        homes = nearest_minimum(self._landscape, groups.points)
+        nearby = self._among(homes)
+        started = self._among(valley_of(self._landscape, groups.points[groups.starts]))
+        # Centres that were clicked also set k, and so cut the map short: it is not to blame.
+        mapped = nearby if settings.centres else nearby & (started | ~self._shares_a_dot(homes))
+        self.held = np.column_stack([nearby, mapped, started, self.score.found])
+        # A minimum is lost at the first stage of those that never had it again.
+        self.lost_at = len(STAGES) - np.cumprod(~self.held[:, ::-1], axis=1).sum(axis=1)
+        if handed_on_early(settings):  # What the whole swarm leads to, the early one lost.
+            waited = self._known.score(pipeline_run(settings.turned(stop=0)).result.xl).found
+            self.held[waited & ~self.score.found, 0] = False
+            self.lost_at[waited & ~self.score.found] = 0
+
+    def _among(self, homes: Ints) -> Bits:
+        return np.isin(np.arange(len(self.minima)), homes)
+
+    def _shares_a_dot(self, homes: Ints) -> Bits:
+        """Whether the members by each minimum land on those of another in the map."""
+        shares, present = np.zeros(len(self.minima), bool), np.unique(homes[homes >= 0])
+        if len(present) > 1:
+            mapped = self._run.embedding.coordinates
+            places = np.array([mapped[homes == home].mean(axis=0) for home in present])
+            squared = squared_distances(places, places)
+            shares[present] = (squared <= _APART**2 * squared.max() / 4).sum(axis=1) > 1
+        return shares
+
+    def facts(self) -> dict[str, Any]:
+        losses = np.bincount(self.lost_at, minlength=len(STAGES))[: len(STAGES)]
+        worst = np.flatnonzero((losses == losses.max()) & (losses > 0))
+        culprit = Phrase(f"pipeline.stages.{STAGES[worst[0]] if len(worst) else 'none'}")
+        for stage in worst[1:]:
+            tied = {"first": culprit, "second": Phrase(f"pipeline.stages.{STAGES[stage]}")}
+            culprit = Phrase("pipeline.tied", tied)
+        errors = self.score.relative_errors[self.score.found]
+        return {
+            "found": len(errors),
+            "n_minima": len(self.minima),
+            "missed": len(self.minima) - len(errors),
+            "error": float(np.median(errors)) if len(errors) else float("inf"),
+            "blame": int(worst[0]) + 1 if len(worst) else 0,  # of stages that tie, the earliest
+            "culprit": culprit,
+            **{f"lost_{stage}": int(count) for stage, count in zip(STAGES, losses, strict=True)},
+        }
+
+    def panels(self) -> list[Panel]:
+        """The account in brief, which fills as the stages pass, and in full."""
+        count = len(self.minima)
+        size = float(np.clip(200 / count, 6, 20))
+        layers = (
+            Layer("heads", "text", size=13),
+            Layer("numbers", "text", size=13),
+            Layer("waiting", "point", SILVER, size=size / 3),
+            Layer("held", "point", GREEN, size=size),
+            Layer("lost", "point", RED, size=1.2 * size, shape="x"),
+        )
+        columns, rows, head = np.arange(len(STAGES)), np.arange(count), -0.5 - 0.06 * count
+        marks: dict[str, Columns] = {
+            "heads": {"x": columns, "y": head, "label": _headings("columns", STAGES)},
+            "numbers": {"x": -0.65, "y": rows, "label": rows + 1} if count <= 12 else {},
+            "waiting": {"x": columns.repeat(count), "y": np.tile(rows, len(STAGES))},
+        }
+        spans = (-0.85, len(STAGES) - 0.55), (count - 0.5, 1.6 * head + 0.3)
+        tally = Panel("tally", Phrase("pipeline.tally"), HIDDEN, HIDDEN, *spans, layers, marks)
+        return [tally, table_panel(Phrase("pipeline.ledger"), count, _KEYS)]
+
+    def tally(self, stages: int) -> dict[str, Columns]:
+        marks: dict[str, Columns] = {}
+        for name, cells in (("held", self.held), ("lost", ~self.held)):
+            rows, columns = np.nonzero(cells[:, :stages])
+            key = rows * len(STAGES) + columns
+            marks[name] = {"x": columns, "y": rows, "key": key, "from_x": columns - 1}
+        return marks
+
+    def table(self) -> dict[str, Columns]:
+        brief = len(self.minima) > ROWS
+        table: list[list[Any]] = []
+        for row, minimum in enumerate(self.minima):
+            told = {"number": row + 1, "point": tuple(minimum)}
+            name = row + 1 if brief or len(minimum) > 3 else Phrase("pipeline.numbered", told)
+            error = Phrase("pipeline.error_value", {"value": self.score.relative_errors[row]})
+            cells = ["✓" if held else "✕" for held in self.held[row]]
+            table.append([name, *cells, error if self.score.found[row] else ""])
+        header = _headings("brief" if brief else "columns", ("minimum", *STAGES, "error"))
+        widths = [1 if brief else 3, *[1.1] * len(STAGES), 2.2 if brief else 1.6]
+        blamed = [(row, int(at) + 1) for row, at in enumerate(self.lost_at) if at < len(STAGES)]
+        return table_marks(header, widths, table, blamed)
 
 
-def held_by_start(landscape: Landscape, played: Round) -> Bits:
-    """A search starts nearer to this minimum than to any other."""
-    assert played.groups is not None
-    starts = played.groups.points[played.groups.starts]
-    return _among(landscape, nearest_minimum(landscape, starts, near_only=False))
-
-
-def held_by_map(landscape: Landscape, played: Round) -> Bits:
-    """Its members have a place of their own in the map. Of two that share one, the one that
-    gets the start keeps it."""
-    assert played.graph is not None
-    embedding = played.graph.embedding
-    homes = nearest_minimum(landscape, embedding.points)
-    held = _among(landscape, homes)
-    present = np.flatnonzero(held)
-    if len(present) > 1:
-        places = np.array([embedding.coordinates[homes == home].mean(axis=0) for home in present])
-        squared = squared_distances(places, places)
-        shares_place = (squared <= _APART**2 * squared.max() / 4).sum(axis=1) > 1
-        held[present[shares_place]] = held_by_start(landscape, played)[present[shares_place]]
-    return held
-
-
-def _among(landscape: Landscape, homes: np.ndarray) -> Bits:
-    assert landscape.known is not None
-    return np.isin(np.arange(len(landscape.known.minima)), homes)
+def _headings(words: str, names: tuple[str, ...]) -> list[Phrase]:
+    return [Phrase(f"pipeline.{words}.{name}") for name in names]

@@ -1,215 +1,223 @@
-"""A later stage seldom recovers a loss: the whole run, with a row for each true minimum."""
+"""The four stages as one motion of the same points, and where each true minimum was lost."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mpbil.continuous.steps import RoundEnd
-from mpbil.core import Bits, Floats
+from mpbil.continuous.paper import scatter_group_polish
 from viz.charts.images import spaced
-from viz.charts.palette import GREEN, GREY, INK, ORANGE, RED
-from viz.charts.panel import Columns, Key, Layer, Panel
+from viz.charts.palette import INK, NAVY, ORANGE, RED
+from viz.charts.panel import Columns, Layer, Marks, Panel
 from viz.charts.parallel import parallel_lines, parallel_panel
 from viz.charts.table import ROWS, table_marks, table_panel
-from viz.runs.pipeline import Round, pipeline_run
-from viz.scenes import ledger
-from viz.scenes.model import Cue, Frame, Scene
+from viz.knobs.searches import paper_options
+from viz.runs.pipeline import pipeline_run
+from viz.scenes.grouping import map_panel
+from viz.scenes.ledger import Ledger
+from viz.scenes.model import Cue, Frame, Scene, Sheet
 from viz.scenes.plane import Plane
+from viz.scenes.searches_script import script_of, search_call
 from viz.settings import Settings
 from viz.text import Phrase
 
-GROUPS = ("function", "swarm", "round", "stop", "map", "kmeans", "polish")
+GROUPS = ("function", "swarm", "stop", "map", "kmeans", "polish")
 IN_VIEW = ("function", "method")
-STAGES = ("swarm", "map", "groups", "polish")
-_LEDGER_KEYS: tuple[Key, ...] = (("✓", GREEN, "pipeline.held"), ("✕", RED, "pipeline.lost"))
 _MOST_POINTS = 1500
-
-
-@dataclass(frozen=True)
-class _Moment:
-    stage: str
-    played: Round | None  # None for a round that was not kept
-    end: RoundEnd | None  # the latest one so far
-    held: dict[str, Bits]  # by stage, over the rounds so far
+_MOST_NUMBERED = 18
 
 
 def scene(settings: Settings) -> Scene:
     story = _Story(settings)
+    cue = partial(Cue, opens=True, stop=True)
     cues = [
-        Cue(partial(story.frame, moment), moment.stage == "swarm", moment.stage == "polish")
-        for moment in story.moments
+        cue(story.scatter, added=True),
+        cue(story.swarm),
+        cue(story.map),
+        cue(story.cluster, added=True),
+        cue(story.groups),
+        cue(story.polish, event=True),
+        cue(story.end, event=True),
     ]
-    cues.append(Cue(story.end, opens=True, event=True))
-    grid = '"plane table" 1fr / 1fr 1.1fr'
-    if story.landscape.dims > 2:
-        grid = '"plane table" 1fr "parallel table" 1fr / 1fr 1.1fr'
-    return Scene("pipeline", grid, story.panels(), cues, story.facts)
+
+    def lines() -> list[str]:
+        call = search_call(settings, "find_minima", **paper_options(settings), rng=settings.seed)
+        counted = 'print(len(result.xl), "optima in", result.nfev, "evaluations")'
+        return [f"result = {call}", "print(result.xl)", counted, "print(result.message)"]
+
+    return Scene(
+        "pipeline",
+        story.panels(),
+        cues,
+        story.facts,
+        sources=(scatter_group_polish,),
+        about=story.plane.about,
+        sheet=story.sheet,
+        script=script_of(settings, lines),
+    )
+
+
+def map_place(embedding: Any) -> Columns:
+    return {"x": embedding.picture[:, 0], "y": embedding.picture[:, 1]}
 
 
 class _Story:
+    """A mark is a slot of the memory, from the first step to the last."""
+
     def __init__(self, settings: Settings) -> None:
         self.plane, self.run = Plane(settings), pipeline_run(settings)
-        self.landscape, self.known = self.plane.landscape, self.plane.landscape.known
-        self.adaptive = settings.method == "adaptive"
-        self.stages = [stage for stage in STAGES if stage != "map" or not self.adaptive]
-        self.placed_by_hand = bool(settings.centres)
-        self.moments = self._moments()
-        result = self.run.result
+        self.landscape, result, groups = self.plane.landscape, self.run.result, self.run.groups
+        self.ledger = Ledger(settings) if self.landscape.known else None
+        self.some = np.union1d(spaced(len(groups.points), _MOST_POINTS), groups.starts)
+        self.dot = float(np.clip(130 / np.sqrt(len(self.some)), 4, 10))
         self.facts: dict[str, Any] = {
+            "memory": self.run.swarm.size,
+            "improvisations": self.run.swarm.total,
+            "groups": len(np.unique(groups.labels)),
+            "k": self.run.embedding.k,
+            "searches": len(groups.starts),
+            "swarm_cost": groups.nfev,
             "answers": len(result.xl),
-            "evaluations": result.nfev,
             "local": len(result.xl_local),
-            "searches": sum(len(end.ends) for end in self.run.ends),
-            "rounds": len(self.run.ends),
-            "value": self.landscape.sign * result.fun,
+            "evaluations": result.nfev,
+            "value": self.plane.shown(result.fun),
+            "success": int(result.success),
             "stop": Phrase(f"stops.{result.stop}"),
+            **(self.ledger.facts() if self.ledger else {}),
         }
-        if self.known:
-            score, blamed = self.known.score(result.xl), self._blamed(self.moments[-1])
-            errors = score.relative_errors[score.found]
-            culprit = int(np.bincount([stage for _, stage in blamed]).argmax()) if blamed else -1
-            self.facts |= {
-                "found": int(score.found.sum()),
-                "n_minima": len(self.known.minima),
-                "missed": int((~score.found).sum()),
-                "error": float(np.median(errors)) if len(errors) else float("inf"),
-                "blame": STAGES.index(self.stages[culprit]) + 1 if blamed else 0,
-                "culprit": Phrase(f"pipeline.stages.{self.stages[culprit] if blamed else 'none'}"),
-            }
-
-    def _moments(self) -> list[_Moment]:
-        moments: list[_Moment] = []
-        held: dict[str, Bits] = {}
-        tests = {
-            "swarm": ledger.held_by_swarm,
-            # Centres that were clicked also set k, and so cut the map short: it is not to blame.
-            "map": ledger.held_by_swarm if self.placed_by_hand else ledger.held_by_map,
-            "groups": ledger.held_by_start,
-        }
-        for number in range(max(len(self.run.ends), 1)):
-            played = self.run.rounds[number] if number < len(self.run.rounds) else None
-            end = moments[-1].end if moments else None
-            for stage in self.stages if played and played.groups else ["polish"]:
-                if stage == "polish" and self.run.ends:
-                    end = self.run.ends[number]
-                if self.known and stage == "polish":
-                    held = {
-                        **held,
-                        stage: self.known.score(end.xl if end else self.run.result.xl).found,
-                    }
-                elif self.known and played:
-                    held = {
-                        **held,
-                        stage: tests[stage](self.landscape, played) | held.get(stage, False),
-                    }
-                moments.append(_Moment(stage, played, end, held))
-        return moments
-
-    def _blamed(self, moment: _Moment) -> list[tuple[int, int]]:
-        """Each minimum that is missing in the end, and the first stage that did not hold it."""
-        if len(moment.held) < len(self.stages):
-            return []
-        held = np.column_stack([moment.held[stage] for stage in self.stages])
-        return [(int(row), int(held[row].argmin())) for row in np.flatnonzero(~held[:, -1])]
 
     def panels(self) -> list[Panel]:
+        points = Layer("points", "point", NAVY, size=self.dot, grouped=True)
+        marks: dict[str, Columns] = {}
+        if self.ledger and len(minima := self.ledger.minima) <= _MOST_NUMBERED:
+            labels = np.arange(len(minima)) + 1
+            marks["numbers"] = {**self.plane.place(minima), "label": labels}
+        if self.landscape.dims > 2:
+            marks.pop("numbers", None)  # Minima may hide behind each other.
         plane = self.plane.panel(
             "pipeline.plane",
-            Layer("swarm", "point", GREY, "harmony_search.memory", 6, opacity=0.7, grouped=True),
-            Layer("starts", "ring", RED, size=10),
-            Layer("local", "point", ORANGE, "pipeline.local", 9, "triangle-up"),
-            Layer("answers", "point", INK, "pipeline.answer", 12, "diamond"),
+            Layer("paths", "segment", size=2.5),
+            points,
+            Layer("starts", "ring", INK, "pipeline.start", 15, "square"),
+            Layer("local", "point", ORANGE, "pipeline.local", 12, "triangle-up"),
+            Layer("answers", "point", INK, "pipeline.answer", 14, "diamond"),
+            Layer("lost", "ring", RED, "pipeline.lost", 36),
+            Layer("numbers", "text", size=14, lift=1.35),
+            marks=marks,
         )
-        if self.known:
-            table = table_panel(Phrase("pipeline.ledger"), len(self.known.minima), _LEDGER_KEYS)
+        centres = Layer("dots", "ring", INK, "pipeline.group", 30)
+        panels = [plane, map_panel("pipeline.map", replace(points, size=1.6 * self.dot), centres)]
+        if self.ledger:
+            panels += self.ledger.panels()
         else:
             count = len(self.run.result.xl)
-            table = table_panel(
-                Phrase("pipeline.answers", {"shown": min(count, ROWS), "count": count}),
-                min(count, ROWS),
-            )
-        return [plane, table] + [parallel_panel(self.landscape.dims)] * (self.landscape.dims > 2)
+            title = Phrase("pipeline.answers", {"shown": min(count, ROWS), "count": count})
+            panels.append(table_panel(title, min(count, ROWS)))
+        return panels + [parallel_panel(self.landscape.dims)] * (self.landscape.dims > 2)
 
-    def frame(self, moment: _Moment) -> Frame:
-        played, end, place = moment.played, moment.end, self.plane.place
-        on_plane: dict[str, Columns] = {}
-        facts = {**self.facts, "held": "", "ends": 0, "so_far": 0, "lesser": 0}
-        nfev = end.nfev if end else self.run.result.nfev
-        if played and played.groups:
-            groups = played.groups
-            some = spaced(len(groups.points), _MOST_POINTS)
-            grouped = moment.stage in ("groups", "polish")
-            facts |= {
-                "memory": len(played.start.memory),
-                "improvisations": played.improvisations[-1].count if played.improvisations else 0,
-                "groups": len(np.unique(groups.labels)),
-                "starts": len(groups.starts),
-            }
-            if moment.stage != "polish":
-                labels = groups.labels[some] if grouped else -1
-                on_plane["swarm"] = {**place(groups.points[some]), "group": labels}
-                made = played.improvisations
-                nfev = groups.nfev if grouped or not made else made[-1].nfev
-            if moment.stage == "groups":
-                on_plane["starts"] = place(groups.points[groups.starts])
-        answers: Floats = end.xl if end else np.empty((0, self.landscape.dims))
-        if end:
-            on_plane |= {"answers": place(answers), "local": place(end.xl_local[:_MOST_POINTS])}
-            facts |= {"ends": len(end.ends), "so_far": len(answers), "lesser": len(end.xl_local)}
-        if self.known:
-            share = {"part": int(moment.held[moment.stage].sum()), "whole": len(self.known.minima)}
-            facts["held"] = Phrase("pipeline.holding", share)
-        marks = {"plane": on_plane, "table": self._table(moment, answers)}
-        if self.landscape.dims > 2:
-            marks["parallel"] = parallel_lines(answers, self.landscape.bounds)
-        number = played.start.round if played else end.round if end else 0
-        counters = {"round": number + 1, "evaluations": nfev, "answers": len(answers)}
-        waiting = () if end else ("parallel",) if self.known else ("parallel", "table")
-        line = STAGES.index(moment.stage) + 1
-        return Frame(moment.stage, line, facts, counters, marks, waiting=waiting)
+    def scatter(self) -> Frame:
+        first = self.plane.place(self.run.swarm.points[self.some])
+        marks = {"plane": {"points": {**first, "key": self.some}}}
+        return self._frame("scatter", "swarm", 0, marks, self.run.swarm.size)
+
+    def swarm(self) -> Frame:
+        return self._frame("swarm", "swarm", 1, {"plane": {"points": self._on_plane()}})
+
+    def map(self) -> Frame:
+        return self._frame("map", "group", 2, {"map": {"points": self._in_map()}})
+
+    def cluster(self) -> Frame:
+        points = {**self._in_map(), "group": self.run.groups.labels[self.some]}
+        labels, place = self.run.groups.labels, map_place(self.run.embedding)
+        present = np.unique(labels)
+        dots = {axis: [place[axis][labels == each].mean() for each in present] for axis in "xy"}
+        marks = {"points": points, "dots": {**dots, "group": present, "from_size": 90}}
+        return self._frame("cluster", "group", 2, {"map": marks})
+
+    def groups(self) -> Frame:
+        groups = self.run.groups
+        points = {**self._on_plane(), "group": groups.labels[self.some]}
+        starts = {**self.plane.place(groups.points[groups.starts]), "from_size": 60}
+        return self._frame("groups", "choose", 3, {"plane": {"points": points, "starts": starts}})
+
+    def polish(self) -> Frame:
+        groups, paths = self.run.groups, self.run.paths
+        each = {"key": groups.starts, "group": groups.labels[groups.starts]}
+        ways = self.plane.segments(paths[0], paths[-1])
+        marks = {
+            "points": {**self.plane.place(paths[-1]), **each, "size": 16},
+            "starts": {**self.plane.place(paths[0]), "opacity": 0.5},
+            "paths": {**ways, **each, "from_x2": ways["x"], "from_y2": ways["y"]},
+        }
+        return self._frame("polish", "polish", 4, {"plane": marks}, self.run.result.nfev)
 
     def end(self) -> Frame:
-        last, result = self.frame(self.moments[-1]), self.run.result
-        marks = {**last.marks, "table": self._table(self.moments[-1], result.xl)}
-        marks["plane"] = {**marks["plane"], "answers": self.plane.place(result.xl)}
-        kind = "end_blind" if not self.known else "end_some" if self.facts["missed"] else "end_all"
-        counters = {**last.counters, "evaluations": result.nfev, "answers": len(result.xl)}
-        return Frame(kind, 5, last.facts, counters, marks)
+        result, place = self.run.result, self.plane.place
+        plane = {"answers": place(result.xl), "local": place(result.xl_local)}
+        table = self.ledger.table() if self.ledger else self._answers()
+        marks: dict[str, Marks] = {"plane": plane, "table": table}
+        kind = "end_blind" if not self.ledger else "end_some" if self.facts["missed"] else "end_all"
+        if self.landscape.dims > 2:
+            marks["parallel"] = parallel_lines(result.xl, self.landscape.bounds)
+        frame = self._frame(kind if result.success else "failed", "report", 4, marks, result.nfev)
+        if not self.ledger and not len(result.xl):
+            return replace(frame, waiting=("map", "table"))
+        # The picture is small now: it keeps the answers, and the table numbers the minima.
+        marks["plane"] = {**frame.marks["plane"], "numbers": {}, "minima": {}}
+        shown = "table", "parallel" if "parallel" in marks else "plane"
+        return replace(frame, marks=marks, waiting=("map", "tally"), show=shown)
 
-    def _table(self, moment: _Moment, answers: Floats) -> dict[str, Columns]:
-        if not self.known:
-            values = self.landscape.sign * self.landscape(answers[:ROWS].T)
-            rows = [
-                [
-                    row + 1,
-                    _point(answers[row], "charts.point"),
-                    Phrase("charts.precise", {"value": value}),
-                ]
-                for row, value in enumerate(values)
+    def sheet(self) -> Sheet:
+        result = self.run.result
+        names = [f"x{axis + 1}" for axis in range(self.landscape.dims)]
+        kinds = ("global", result.xl, result.funl), ("local", result.xl_local, result.funl_local)
+        rows = [
+            [kind, *point, self.plane.shown(value)]
+            for kind, points, values in kinds
+            for point, value in zip(points.tolist(), values.tolist(), strict=True)
+        ]
+        return Sheet("optima", ["kind", *names, "f"], rows)
+
+    def _on_plane(self) -> Columns:
+        return {**self.plane.place(self.run.groups.points[self.some]), "key": self.some}
+
+    def _in_map(self) -> Columns:
+        place = map_place(self.run.embedding)
+        return {"x": place["x"][self.some], "y": place["y"][self.some], "key": self.some}
+
+    def _answers(self) -> dict[str, Columns]:
+        result = self.run.result
+        rows = [
+            [
+                row + 1,
+                Phrase("charts.point", {"point": tuple(point[:3]) + ("…",) * (len(point) > 3)}),
+                Phrase("charts.precise", {"value": self.plane.shown(result.funl[row])}),
             ]
-            return table_marks(
-                ["", Phrase("pipeline.point"), Phrase("charts.value")], [1, 8, 4], rows
-            )
-        minima, score = self.known.minima, self.known.score(answers)
-        brief = len(minima) > ROWS
-        table: list[list[Any]] = []
-        for row, minimum in enumerate(minima):
-            cells = [
-                ("✓" if moment.held[s][row] else "✕") if s in moment.held else ""
-                for s in self.stages
-            ]
-            error = Phrase("pipeline.error_value", {"value": score.relative_errors[row]})
-            name = row + 1 if brief or len(minimum) > 3 else _point(minimum, "charts.rough_point")
-            table.append([name, *cells, error if score.found[row] else ""])
-        words = "brief" if brief else "columns"
-        header = [Phrase(f"pipeline.{words}.{name}") for name in ("minimum", *self.stages, "error")]
-        widths = [1 if brief else 2.1, *[1.1] * len(self.stages), 2.2 if brief else 1.6]
-        return table_marks(
-            header, widths, table, [(row, stage + 1) for row, stage in self._blamed(moment)]
+            for row, point in enumerate(result.xl[:ROWS])
+        ]
+        return table_marks(["", Phrase("pipeline.point"), Phrase("charts.value")], [1, 8, 4], rows)
+
+    def _frame(
+        self, kind: str, line: str, stages: int, marks: dict[str, Any], spent: int | None = None
+    ) -> Frame:
+        """After this many stages have had their turn."""
+        large = "map" if "map" in marks else "plane"
+        counters: dict[str, Any] = {"evaluations": spent or self.run.groups.nfev}
+        waiting = tuple(name for name in ("map", "table", "parallel") if name not in marks)
+        if large == "map":
+            marks["plane"] = {"points": self._on_plane()}
+        if self.ledger:
+            marks["tally"] = self.ledger.tally(stages)
+            lost = np.flatnonzero(self.ledger.lost_at < stages)
+            rings = {**self.plane.place(self.ledger.minima[lost]), "key": lost, "from_size": 90}
+            marks["plane"]["lost"] = rings
+            if stages:
+                held = int(self.ledger.held[:, stages - 1].sum())
+                counters["held"] = Phrase(
+                    "counters.of", {"part": held, "whole": len(self.ledger.held)}
+                )
+        shown = (large, *("tally",) * bool(self.ledger))
+        return Frame(
+            kind, line, self.facts, counters, marks, waiting=waiting, show=shown, seconds=1.1
         )
-
-
-def _point(point: Floats, key: str) -> Phrase:
-    return Phrase(key, {"point": tuple(point[:3]) + ("…",) * (len(point) > 3)})

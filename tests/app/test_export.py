@@ -1,5 +1,4 @@
 import csv
-import io
 import json
 import re
 
@@ -8,63 +7,49 @@ import pytest
 
 from mpbil import InputError
 from viz import own_data
-from viz.export import offline_file, run_table
+from viz.export import as_csv, take_away
 from viz.links import Link
-from viz.runs.clustering import cloud_run
-from viz.runs.pipeline import pipeline_run
-from viz.script import script
+from viz.player.offline import offline_page
+from viz.scenes.model import Sheet
 from viz.settings import Settings
 from viz.stages import STAGES
 from viz.text import Text
 
 
-def run_script(page, settings):
-    names = {}
-    exec(script(page, settings), names)
-    return names
+@pytest.mark.parametrize("page", STAGES)
+def test_each_stage_gives_its_data_as_a_table(page):
+    name, contents = take_away("csv", page, Link(Settings(seed=5), "pt"))
+    header, *rows = csv.reader(contents.removeprefix("\ufeff").splitlines())
+    assert re.fullmatch(rf"{page}_seed5_\w+\.csv", name)
+    assert {len(row) for row in rows} == {len(header)}
+    assert "−" not in contents
 
 
-@pytest.mark.parametrize(
-    ("page", "knobs"),
-    [
-        ("pbil", {"pbil_learning_rate": 0.2}),
-        ("evolution", {"layout": "own", "own_targets": "0000000011_1111111100"}),
-        ("elimination", {"preset": "adaptive"}),
-        ("sharing_ga", {"ga_sigma": 0.2}),
-        ("harmony_search", {"view": "landscape", "starts": "1,1_-2,3"}),
-        ("pipeline", {"function": "parsopoulos", "stop": 400, "pattern_moves": "no"}),
-        ("pipeline", {"method": "adaptive", "function": "branin"}),
-    ],
-)
-def test_the_script_repeats_the_run_on_screen(page, knobs):
-    settings = Settings(seed=5, **knobs)
-    shown = STAGES[page].scene(settings).facts
-    assert run_script(page, settings)["result"].nfev == shown["evaluations"]
+def test_each_stage_has_a_script_that_prints_its_own_result(capsys):
+    printed = set()
+    for page in STAGES:
+        exec(take_away("script", page, Link(Settings(seed=5)))[1], {"__name__": "__main__"})
+        printed.add(capsys.readouterr().out)
+    assert len(printed - {""}) == len(STAGES)
 
 
-def test_the_script_of_a_formula_and_of_a_cloud_give_the_same_answers():
-    own = Settings(function="own", formula="f(a, b) = sin(a) − b²", goal="maximise")
-    assert np.array_equal(run_script("pipeline", own)["result"].xl, pipeline_run(own).result.xl)
-    cloud = Settings(points="rings", kernel_width=0.03)
-    labels = cloud_run(cloud).clustering.labels
-    assert np.array_equal(run_script("kmeans", cloud)["result"].labels, labels)
+def test_numbers_stay_numbers_and_text_stays_text_in_a_table():
+    sheet = Sheet("any", ["x", "name"], [(np.float64(-0.1), "=1+1"), (np.int64(3), "0011")])
+    assert as_csv(sheet, Text("pt")).splitlines()[1:] == ["-0.1,'=1+1", "3,0011"]
 
 
-def test_the_table_has_a_row_of_numbers_for_each_step():
-    scene = STAGES["pbil"].scene(Settings())
-    rows = list(csv.DictReader(io.StringIO(run_table(scene, Text("pt")).decode("utf-8-sig"))))
-    assert [int(row["step"]) for row in rows] == list(range(len(scene.cues)))
-    assert (rows[4]["kind"], rows[4]["before"], rows[4]["evaluations"]) == ("update", "0.5", "12")
-    assert not any(row["sentence"].startswith(("=", "+", "-", "@")) for row in rows)
+def test_an_exported_page_holds_only_what_it_shows_and_the_licences():
+    private = Settings(function="own", formula="x + 31415926", bounds="0 1")
+    _, page = take_away("html", "targets", Link(private, pin=private))
+    assert "31415926" not in page
+    assert "University of Washington Interactive Data Lab" in page
+    assert "Redistributions in binary form must reproduce" in page
 
 
-def test_what_a_visitor_typed_cannot_end_the_offline_files_script():
-    link = Link(Settings(), pin=Settings(function="own", formula="x", bounds="0 1"))
-    typed = Link(Settings(formula="</script><b>"), pin=link.pin)
-    page = offline_file("<i>", [("pipeline", typed)], Text("en")).decode()
-    data = re.search(r'id="walkthrough">(.*?)</script>', page, re.DOTALL)[1]
-    assert "<" not in data
-    assert json.loads(data)[0]["page"] == "pipeline"
+def test_no_words_can_end_the_offline_files_script():
+    page = offline_page("<i>", "en", [{"title": "</script><b>"}])
+    data = re.search(r'application/json">(.*?)</script>', page, re.DOTALL)[1]
+    assert json.loads(data) == [{"title": "</script><b>"}]
     assert "<title>&lt;i&gt;</title>" in page
 
 

@@ -40,6 +40,7 @@ class Layer:
     tooltip: str | None = None  # a text key whose placeholders are columns
     _: KW_ONLY
     lift: float = 0  # of text, in ems
+    apart: bool = False  # of text: each label takes a free side of its place, or is left out
     bold: bool = False
     halo: bool = True  # of text, rings and arrows: an edge of paper keeps them clear of the ground
     ramp: tuple[str, ...] = DIVERGING  # the colours of the column `value`

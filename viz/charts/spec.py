@@ -62,11 +62,7 @@ def _sheet(
         "type": "group",
         "encode": _encode(x="left", y="top", width="w", height="h"),
         "axes": axes,
-        "marks": [
-            mark
-            for index, layer in layers
-            for mark in _marks(layer, f"rows{index}", f"datum.opacity + 0 * beat{index}", text)
-        ],
+        "marks": [mark for index, layer in layers for mark in _marks(layer, index, text)],
     }
     return {
         "autosize": "none",
@@ -143,7 +139,9 @@ def _data(layer: Layer, name: str) -> Json:
     return {"name": name, "transform": steps}
 
 
-def _marks(layer: Layer, data: str, opacity: str, text: Text) -> list[Json]:
+def _marks(layer: Layer, index: int, text: Text) -> list[Json]:
+    data, opacity = f"rows{index}", f"datum.opacity + 0 * beat{index}"
+
     def mark(kind: str, clip: object = True, **channels: str) -> Json:
         if layer.tooltip:
             channels["tooltip"] = _sentence(text.entries[layer.tooltip])
@@ -190,6 +188,11 @@ def _marks(layer: Layer, data: str, opacity: str, text: Text) -> list[Json]:
                 seen = "w / abs(span(xspan)) > 0.7 * em && h / abs(span(yspan)) > 0.8 * em"
             shift = {"dx": f"{layer.indent} * em", "dy": f"{-layer.lift} * em"}
             halo = layer.halo and not layer.cells
+            if layer.apart:
+                return [
+                    _kept_apart(each, layer, index)
+                    for each in words(halo, seen=f"{seen} && {opacity}")
+                ]
             return words(halo, opacity=f"{seen} ? {opacity} : 0", **shift)
         case "xticks":
             return words(False, y="h + 0.95 * em", fontSize="0.9 * em")
@@ -251,6 +254,20 @@ def _marks(layer: Layer, data: str, opacity: str, text: Text) -> list[Json]:
                 "scaleY": f"({_Y2} - {_Y}) / {CONTOUR_UNITS}",
             }
             return [mark("path", path="datum.path", **stretch, **stroke)]
+
+
+def _kept_apart(labels: Json, layer: Layer, index: int) -> Json:
+    sides = ["top", "right", "left", "bottom", "top-right", "top-left", "bottom-right"]
+    placing = {
+        "type": "label",
+        "size": {"signal": f"[w, h + 0 * (beat{index} + xspan[0] + yspan[0] + em)]"},
+        "anchor": sides,
+        "offset": [{"signal": f"{max(layer.lift - 0.5, 0.5)} * em"}],
+        "padding": 8,
+        "as": ["x", "y", "fits", "align", "baseline"],
+    }
+    showing = {"type": "formula", "as": "opacity", "expr": "datum.fits * datum.seen"}
+    return {**labels, "transform": [placing, showing]}
 
 
 def _sentence(template: str) -> str:

@@ -5,8 +5,6 @@ from typing import Any
 import numpy as np
 lazy from scipy import sparse
 
-from mpbil.continuous._support.distances import nearest as nearest
-from mpbil.continuous._support.distances import squared_distances as squared_distances
 from mpbil.continuous._support.eigen import Matrix, balanced, root_mass
 from mpbil.continuous._support.large_graphs import Kernel, all_weights
 from mpbil.continuous._support.points import check_points

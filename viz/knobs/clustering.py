@@ -1,6 +1,6 @@
 """The eigenvector map and k-means, on the swarm or on a cloud of points."""
 
-from mpbil.continuous import PaperSettings, SpectralSettings, minima_settings
+from mpbil.continuous import PaperSettings, SpectralSettings
 from mpbil.continuous.cluster_settings import KMeansSettings
 from mpbil.settings import Number, Whole, declarations
 from viz.knob import NUMBERS, Knob, Typed, engine_knobs, pick
@@ -12,26 +12,38 @@ lazy from viz.settings import Options, Settings
 
 def clustering_options(settings: Settings) -> Options:
     given = settings.for_engine("map", "kmeans") | rule_options(settings, "kernel_rule")
-    centres = settings.centres.replace("_", " ").split()
-    if centres:
-        given["init"] = tuple(int(index) for index in centres)
-    if centres or not given.get("k"):  # 0 asks the eigengap
+    centres = placed_centres(settings)
+    if centres and not still_placing(settings):
+        given["init"] = centres
         given.pop("k", None)
+    elif given.get("k") == 0:  # asks the eigengap
+        del given["k"]
     return given
 
 
-def _preset(settings: Settings) -> object:
-    return minima_settings(settings.method if on_swarm(settings) else "paper")
+def placed_centres(settings: Settings) -> tuple[int, ...]:
+    """The points on which the visitor put centres, counted from 0."""
+    return tuple(int(index) for index in settings.centres.replace("_", " ").split())
+
+
+def still_placing(settings: Settings) -> bool:
+    """Placed centres count once there are k of them. With no k, their number is k."""
+    return 0 < len(placed_centres(settings)) < (settings.k or 0)
+
+
+def _preset(_: Settings) -> object:
+    return PaperSettings()
 
 
 def _usual_width(settings: Settings) -> float | None:
     if on_swarm(settings):
-        return PaperSettings.kernel_width if settings.method == "paper" else None
+        return PaperSettings.kernel_width
     # Six points are five units across, and σ = 1 suits hand sums; 0 is self-tuning.
     return 0.2 if settings.points == "six" else 0.0
 
 
-_NEW_POINTS = ("points", "method")
+_NEW_POINTS = ("points",)
+_OTHER_POINTS = ("seed", "function", "swarm", "stop", "points")
 KNOBS = (
     pick("points", "points", "swarm", "six", "blobs", "rings", "moons", "own"),
     Knob(
@@ -79,9 +91,17 @@ KNOBS = (
         "kmeans",
         Typed(5 * MAX_CLICKS, r"[0-9_ ]*"),
         "",
-        applies=lambda chosen: chosen.method == "paper" or not on_swarm(chosen),
-        stale_after=("seed", "function", "swarm", "stop", "points", "init", "k"),
+        stale_after=(*_OTHER_POINTS, "init", "k"),
     ),
-    Knob("lit_group", "lit", Whole(0, 100), 0),
-    pick("space", "space", "map", "plane"),
+    Knob("lit_group", "lit", Whole(0, 100), 0, stale_after=_OTHER_POINTS),
+    Knob(
+        "brush",
+        "lit",
+        Typed(60, NUMBERS),
+        "",
+        stale_after=(*_OTHER_POINTS, "map", "lit_group"),
+        widget=False,
+    ),
+    Knob("moved", "lit", Typed(60, NUMBERS), "", stale_after=_OTHER_POINTS),
+    pick("space", "space", "both", "map", "plane"),
 )

@@ -1,5 +1,6 @@
-"""Spectral clustering of a cloud of points, and the part of a graph that a screen can show."""
+"""Spectral clustering of a sample cloud or of a visitor's points, and k-means without the map."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,11 +8,9 @@ lazy from sklearn import datasets
 
 import mpbil
 from mpbil.continuous import Clustering, PaperSettings
-from mpbil.continuous.cluster_steps import Embedding, KMeansStep
-from mpbil.continuous.steps import Step
+from mpbil.continuous.cluster_steps import ClusterStep, Embedding, KMeansStep
 from mpbil.core import Floats, Ints
 from mpbil.errors import InputError
-from viz.charts.images import SCREEN_ROWS, spaced
 from viz.knobs.clustering import clustering_options
 from viz.limits import MAX_DIMS, MAX_NUMBERS, MAX_POINTS
 from viz.runs.cache import shared, watch
@@ -23,28 +22,13 @@ CLOUD_SIZE = 200
 
 
 @dataclass(frozen=True)
-class Graph:
-    embedding: Embedding  # without its W, which may be large
-    shown: Ints  # the points that `weights` is about
-    weights: Floats
-
-
-@dataclass(frozen=True)
 class Grouping:
-    """How some points were grouped by the spectral map and k-means."""
+    """How some points were mapped and grouped."""
 
-    graph: Graph
+    embedding: Embedding
     kmeans: list[KMeansStep]  # the restart that won
     clustering: Clustering
-    truth: Ints | None = None  # the groups that a sample cloud was made from
-
-
-def graph_of(embedding: Embedding) -> Graph:
-    shown = spaced(len(embedding.points), SCREEN_ROWS)
-    nodes = embedding.node_of[shown]
-    part = embedding.weights[nodes][:, nodes]
-    weights = part if isinstance(part, np.ndarray) else part.toarray()
-    return Graph(replace(embedding, weights=np.empty((0, 0))), shown, weights)
+    truth: Ints | None = None  # the answer key: each point's true group, or -1
 
 
 def cloud_run(settings: Settings) -> Grouping:
@@ -54,14 +38,10 @@ def cloud_run(settings: Settings) -> Grouping:
 @shared
 def _run(settings: Settings) -> Grouping:
     points, truth = cloud_of(settings)
-    steps = mpbil.spectral_clustering_steps(
-        points, rng=settings.seed, **cloud_options(settings, points)
-    )
-    kept: list[Step] = []
-    restarts = settings.resolved("restarts")
-    clustering = watch(steps, kept.append, lambda step: getattr(step, "restart", 0) / restarts)
-    embedding = next(step for step in kept if isinstance(step, Embedding))
-    return Grouping(graph_of(embedding), _winning(kept, clustering), clustering, truth)
+    steps = mpbil.spectral_clustering_steps(points, **cloud_options(settings, points))
+    kept, clustering = _record(steps, settings.resolved("restarts"))
+    assert isinstance(kept[0], Embedding)
+    return Grouping(kept[0], _winning(kept, clustering), clustering, truth)
 
 
 def cloud_options(settings: Settings, points: Floats) -> Options:
@@ -71,27 +51,48 @@ def cloud_options(settings: Settings, points: Floats) -> Options:
     options["extra_eigenvalues"] = PaperSettings.extra_eigenvalues
     if width := settings.resolved("kernel_width"):
         options["sigma"] = width * float(np.ptp(points, axis=0).max() or 1)
-    return options
+    return {**options, "rng": settings.seed}
 
 
 def plane_kmeans(settings: Settings, grouping: Grouping) -> Grouping:
     """k-means on the points themselves, to see what the map adds."""
-    points = grouping.graph.embedding.points
-    steps = mpbil.kmeans_steps(points, grouping.clustering.k, **plane_options(settings, points))
-    kept: list[Step] = []
-    clustering = watch(steps, kept.append, lambda _: 0.5)
+    points, k = grouping.embedding.points, grouping.clustering.k
+    steps = mpbil.kmeans_steps(points, k, **plane_options(settings, points, k))
+    kept, clustering = _record(steps, settings.resolved("restarts"))
     return replace(grouping, kmeans=_winning(kept, clustering), clustering=clustering)
 
 
-def plane_options(settings: Settings, points: Floats) -> Options:
+def plane_options(settings: Settings, points: Floats, k: int) -> Options:
     given = clustering_options(settings)
-    options: Options = {name: given[name] for name in ("init", "restarts") if name in given}
+    options = {name: given[name] for name in ("init", "restarts") if name in given}
     if isinstance(options.get("init"), tuple):
         options["init"] = points[list(options["init"])].tolist()
+    elif starts_crowded(settings):
+        options["init"] = _at_one_edge(points, k).tolist()
     return {**options, "rng": settings.seed}
 
 
-def _winning(steps: list[Step], clustering: Clustering) -> list[KMeansStep]:
+def starts_crowded(settings: Settings) -> bool:
+    """A good start leaves the centres nothing to do, so the first showing has a poor one."""
+    return settings.space == "both" and "init" not in clustering_options(settings)
+
+
+def _at_one_edge(points: Floats, k: int) -> Floats:
+    """Distinct points from the bottom of the picture, evenly spread from left to right."""
+    distinct = np.unique(points, axis=0)
+    heights = distinct[:, min(1, points.shape[1] - 1)]
+    lowest = np.sort(heights.argsort(kind="stable")[: max(k, len(distinct) // 5)])
+    return distinct[lowest[np.linspace(0, len(lowest) - 1, min(k, len(lowest))).astype(int)]]
+
+
+def _record(
+    steps: Generator[ClusterStep, None, Clustering], restarts: int
+) -> tuple[list[ClusterStep], Clustering]:
+    kept: list[ClusterStep] = []
+    return kept, watch(steps, kept.append, lambda step: getattr(step, "restart", 0) / restarts)
+
+
+def _winning(steps: list[ClusterStep], clustering: Clustering) -> list[KMeansStep]:
     turns = [step for step in steps if isinstance(step, KMeansStep)]
     return [step for step in turns if step.restart == clustering.restart]
 

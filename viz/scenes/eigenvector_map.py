@@ -1,221 +1,294 @@
-"""Connected points coincide: from the graph, through its Laplacian, to the eigenvector map."""
+"""Connected points coincide: from links, through averaging and eigenvectors, to the map."""
 
-from functools import partial
+from collections.abc import Callable
+from copy import replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-lazy from scipy.sparse.csgraph import connected_components
 
 from mpbil.continuous import laplacian
-from mpbil.continuous.graph import squared_distances
-from mpbil.core import Floats, Ints
-from viz.charts import bit_rows as rows
-from viz.charts.images import WEIGHT, heat_image, spaced
-from viz.charts.palette import BLUE, GREY, GROUP_COLORS, INK, ORANGE, PAPER, RED
-from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.scenes import valleys
-from viz.scenes.grouping import Subject, map_panel, uses_valleys
-from viz.scenes.model import Cue, Frame, Scene
-from viz.scenes.plane import cloud_place
+from mpbil.continuous.spectral import embed
+from mpbil.core import Floats
+from viz.charts.images import spaced
+from viz.charts.marks import signed
+from viz.charts.panel import Marks
+from viz.rules import is_own
+from viz.runs.averaging import middles, spread_within
+from viz.runs.landscape import read_rows
+from viz.scenes import map_views as views
+from viz.scenes.grouping import Subject, joining, map_axes, picked
+from viz.scenes.map_averaging import Averaging
+from viz.scenes.map_bridge import Bridge
+from viz.scenes.map_frames import Easel
+from viz.scenes.map_links import Links
+from viz.scenes.model import Click, Cue, Frame, Scene, Sheet, Touch
 from viz.settings import Settings
 from viz.text import Phrase
 
-GROUPS = ("points", "lit", "map", "kmeans", "stop", "swarm", "function", "round")
-IN_VIEW = ("points", "kernel_width")
-STEPS = ("points", "weights", "degrees", "laplacian", "spectrum", "gap", "map", "blocks")
+GROUPS = ("points", "map", "lit", "kmeans", "stop", "swarm", "function")
+IN_VIEW = ("points", "kernel_width", "kernel_rule")
 NEAR_ZERO = 1e-3  # an eigenvalue below this share of the spectrum's width counts as a zero
-_BY_HAND = 7  # up to this many points, the matrices show their numbers
-_MOST_LINKS = 900
-_ONE_DOT = 0.2  # places in the map that are closer than this look like one
+_MOST_PAINTED = 4  # of the kept eigenvectors, by number
+_TAP = 0.13  # how far around a tap on the map its points light up
 
 
 def scene(settings: Settings) -> Scene:
-    if uses_valleys(settings):
-        return valleys.scene(settings)
     story = _Story(settings)
+    links, averaging, bridge = story.links, story.averaging, Bridge(story.easel)
+
+    def cue(draw: Callable[[], Frame], **more: Any) -> Cue:
+        return Cue(draw, **{"opens": True, "stop": True} | more)
+
+    rounds = range(1, len(averaging.rounds))
     cues = [
-        Cue(partial(story.frame, kind), opens=True, event=kind in ("gap", "map")) for kind in STEPS
+        cue(story.points),
+        cue(links.weights),
+        cue(links.degrees, stop=story.easel.by_hand),
+        cue(averaging.pull, added=True),
+        *(
+            cue(partial(averaging.averaged, at), added=True, opens=False, stop=at == rounds[-1])
+            for at in rounds
+        ),
+        cue(story.laplacian, stop=story.easel.by_hand),
+        cue(story.spectrum),
+        *(
+            cue(partial(story.painted, at), added=True, opens=at == 1, stop=at == 1)
+            for at in story.paintings
+        ),
+        cue(story.gap, event=True),
+        cue(story.map, event=True),
+        cue(story.blocks, stop=story.easel.by_hand),
+        *(
+            cue(partial(bridge.frame, at), added=True, opens=at == 0, stop=False)
+            for at in range(bridge.frames)
+        ),
     ]
-    grid = '"plane map" 1.35fr "weights spectrum" 1fr / 1fr 1fr'
-    if story.by_hand:
-        grid = '"plane weights laplacian" 1.1fr "degrees spectrum map" 1fr / 1fr 1fr 1fr'
-    return Scene("eigenvector_map", grid, story.panels(), cues, story.facts)
+
+    def touch(done: Touch) -> Click | None:
+        if done.panel == "map":
+            return Click({"brush": story.brushed(done), "lit_group": 0})
+        if done.kind == "drag" and done.key is not None:
+            return Click({"moved": f"{done.key},{done.x:.4g},{done.y:.4g}"}, len(cues) - 1)
+        return None
+
+    return Scene(
+        "eigenvector_map",
+        [*story.panels(), *bridge.panels()],
+        cues,
+        story.facts,
+        sources=(embed,),
+        about=story.subject.about,
+        touch=touch,
+        sheet=story.sheet,
+        script=story.script if story.subject.has_script else None,
+    )
+
+
+def trial(settings: Settings) -> dict[str, float]:
+    subject = Subject(settings)
+    values, k = subject.embedding.eigenvalues, subject.embedding.k
+    gap = float(values[k] - values[k - 1]) if 1 < k < len(values) else 0.0
+    scored = {"recovered": subject.recovered(subject.labels)} if subject.true_groups else {}
+    return {**scored, "eigengap": gap, "groups": k}
 
 
 class _Story:
     def __init__(self, settings: Settings) -> None:
-        self.subject = Subject(settings)
-        self.embedding, self.graph = self.subject.embedding, self.subject.grouping.graph
-        embedding, weights = self.embedding, self.graph.weights
-        self.by_hand = len(embedding.points) <= _BY_HAND
-        self.lit: Ints | int = -1
-        if settings.lit_group:  # The keyboard's way to do what dragging over the map does.
-            labels = self.subject.grouping.clustering.labels
-            self.lit = np.where(labels == settings.lit_group - 1, GROUP_COLORS.index(RED), -1)
+        self.settings = settings
+        self.subject = subject = Subject(settings)
+        self.embedding = embedding = subject.embedding
+        self.easel = Easel(subject, self._lit())
+        self.links, self.averaging = Links(self.easel), Averaging(self.easel)
         self.normalised = settings.resolved("laplacian") != "plain"
-        self.values = embedding.eigenvalues[: max(2 * embedding.k + 4, 12)]
-        degrees = embedding.degrees[embedding.node_of[self.graph.shown]]
-        first, second = 0, int(weights[0].argmax())
-        ends = embedding.points[self.graph.shown[[first, second]]] / embedding.scale
-        scale = np.sqrt(degrees[first] * degrees[second]) if self.normalised else 1
-        k, width = embedding.k, 1 if self.normalised else degrees.max()
+        self.eigenvalues = views.Eigenvalues(embedding, self._original_spectrum())
+        self.dots = views.dots(subject.mapped)
+        k, found = embedding.k, embedding.eigenvectors.shape[1]
+        # The first is the same everywhere. After some that are kept comes the first that is not.
+        self.paintings = [at for at in (*range(1, min(k, _MOST_PAINTED)), k) if at < found]
+        self.near = NEAR_ZERO * (1 if self.normalised else float(embedding.degrees.max()))
         self.facts: dict[str, Any] = {
             "groups": k,
-            "zero_eigenvalues": int((embedding.eigenvalues <= NEAR_ZERO * width).sum()),
-            "dots": _count_dots(self.subject.picture),
-            "points": len(embedding.points),
-            "dims": embedding.points.shape[1],
+            "zero_eigenvalues": int((embedding.eigenvalues <= self.near).sum()),
+            "dots": int(self.dots.max()) + 1,
+            "points": subject.size,
             "sigma": embedding.sigma,
-            "i": 1,
-            "j": int(self.graph.shown[second]) + 1,
-            "distance": float(np.linalg.norm(ends[0] - ends[1])),
-            "weight": float(weights[first, second]),
-            "degree": float(degrees[first]),
-            "other_degree": float(degrees[second]),
-            "entry": float(-weights[first, second] / (scale or 1)),
-            "eigenvalues": self.values.tolist(),
-            "below": float(self.values[min(k, len(self.values)) - 1]),
-            "above": float(self.values[min(k, len(self.values) - 1)]),
-            "next": k + 1,
-            "place": tuple(self.subject.picture[0, : max(1, self.subject.axes)]),
         }
+        if subject.true_groups:
+            self.facts["recovered"] = subject.recovered(subject.labels)
+            self.facts["true_groups"] = subject.true_groups
 
-    def panels(self) -> list[Panel]:
-        subject, count = self.subject, len(self.embedding.points)
-        picture = subject.picture
-        linked = {"u": picture[:, 0], "v": picture[:, 1], "group": self.lit}
-        points = Layer(
-            "points", "point", GREY, "eigenvector_map.point", subject.dot, grouped=True, linked=True
+    def _original_spectrum(self) -> Floats | None:
+        if not is_own(self.settings, "kernel_rule"):
+            return None
+        return Subject(replace(self.settings, kernel_rule=None)).embedding.eigenvalues
+
+    @cached_property
+    def _brush(self) -> Floats | None:
+        """Its low corner, then its high one."""
+        corners = read_rows(self.settings.brush) if self.settings.brush.strip(" _") else np.empty(0)
+        return np.sort(corners, axis=0) if corners.shape == (2, 2) else None
+
+    def _lit(self) -> Any:
+        if self._brush is not None:
+            return self._inside(self._brush)
+        return np.flatnonzero(self.subject.labels == self.settings.lit_group - 1)
+
+    def _inside(self, corners: Floats) -> Any:
+        places = np.column_stack([self.subject.mapped["x"], self.subject.mapped["y"]])
+        return np.flatnonzero(((corners[0] <= places) & (places <= corners[1])).all(axis=1))
+
+    def brushed(self, done: Touch) -> str:
+        """A touch that holds no point clears the brush."""
+        corners = np.sort([[done.from_x, done.from_y], [done.x, done.y]], axis=0)
+        corners = (corners + np.array([[-1], [1]]) * _TAP * (done.kind == "click")).round(2)
+        written = "_".join(f"{x:g},{y:g}" for x, y in corners)
+        return written if len(self._inside(corners)) else ""
+
+    def panels(self) -> list[Any]:
+        subject = self.subject
+        matrices = (
+            ("weights", "degrees", "laplacian") if self.easel.by_hand else ("weights", "mixed")
         )
-        names = Layer("names", "text", PAPER, size=14)
-        place = subject.place(self.embedding.points)
-        panels = [
-            subject.panel(
-                "eigenvector_map.plane",
-                Layer("weak", "segment", BLUE, size=0.6, opacity=0.25),
-                Layer("strong", "segment", BLUE, "eigenvector_map.link", 1.2, opacity=0.6),
-                points,
-                names,
-                marks={"points": {**place, **linked}, "names": self._names(place)},
-            ),
-            _matrix_panel("weights", count),
-            Panel(
-                "spectrum",
-                Phrase("eigenvector_map.spectrum"),
-                Axis("eigenvector_map.index", "whole"),
-                Axis(),
-                rows.across(len(self.values)),
-                (-0.06 * (self.values[-1] or 1), 1.1 * self.values[-1] or 1),
-                (
-                    Layer("gap", "segment", RED, "eigenvector_map.gap", 3),
-                    Layer("values", "point", GREY, size=10),
-                    Layer("kept", "point", ORANGE, "eigenvector_map.kept", 13, "diamond"),
-                ),
-                {"values": {"x": np.arange(len(self.values)) + 1, "y": self.values}},
-                phone_height=11,
-            ),
-            map_panel(
-                "eigenvector_map.map",
-                Layer(
-                    "points",
-                    "point",
-                    GREY,
-                    size=max(11, subject.dot),
-                    opacity=0.6,
-                    grouped=True,
-                    linked=True,
-                ),
-                marks={"points": {**cloud_place(picture), **linked}},
-                flat=subject.axes < 2,
-                touch="brush",
-            ),
+        return [
+            views.plane_panel(subject),
+            self.links.panel(),
+            *[views.heights_panel(subject)] * self.averaging.on_heights,
+            *(views.matrix_panel(name, subject.size) for name in matrices),
+            self.eigenvalues.panel(),
+            views.eigenvector_panel(subject),
         ]
-        if self.by_hand:
-            panels += [_matrix_panel("degrees", count), _matrix_panel("laplacian", count)]
-        return panels
 
-    def frame(self, kind: str) -> Frame:
-        done, weights, k = STEPS.index(kind), self.graph.weights, self.embedding.k
-        order = np.arange(len(weights))
-        if kind == "blocks":
-            order = np.argsort(
-                self.subject.grouping.clustering.labels[self.graph.shown], kind="stable"
-            )
-        marks: dict[str, Any] = {"weights": self._matrix(weights[order][:, order])}
-        if done >= STEPS.index("weights"):
-            marks["plane"] = self._links()
-        if done >= STEPS.index("gap"):
-            gap = {"x": k + 0.5, "x2": k + 0.5, "y": self.facts["below"], "y2": self.facts["above"]}
-            kept = self.values[:k]
-            marks["spectrum"] = {"gap": gap, "kept": {"x": np.arange(len(kept)) + 1, "y": kept}}
-        if self.by_hand:
-            matrix = np.asarray(laplacian(weights, normalised=self.normalised))
-            marks["degrees"] = self._matrix(np.diag(weights.sum(axis=1)))
-            marks["laplacian"] = self._matrix(matrix)
-        variants = {
-            "weights": "neighbours" if self.embedding.self_tuning else kind,
-            "laplacian": "normalised" if self.normalised else kind,
-            "blocks": "blocks_by_hand" if self.by_hand else kind,
-            "gap": kind if self.embedding.k_from_gap else "given_k",
+    def points(self) -> Frame:
+        facts = {"points": self.subject.size, "dims": self.subject.dims}
+        return self.easel.frame("points", "points", facts, {"plane": self.easel.plane(ground=True)})
+
+    def laplacian(self) -> Frame:
+        """Row i of L x is how far point i lies from its neighbours' mean, times its degree."""
+        easel, links = self.easel, self.links
+        first, second = links.pair
+        facts = {**links.facts, "entry": -links.weight}
+        if self.normalised:
+            facts["entry"] /= np.sqrt(facts["degree"] * facts["other_degree"]) or 1
+        pulls = joining(self.subject.home, self.averaging.means)
+        some = spaced(self.subject.size, 400)
+        marks: dict[str, Marks] = {
+            "plane": easel.plane(pulls={name: column[some] for name, column in pulls.items()})
         }
-        counters = {**self.subject.counters, "groups": k if done >= STEPS.index("gap") else "?"}
-        return Frame(
-            variants.get(kind, kind),
-            done + 1,
-            {**self.facts, "order": " ".join(map(str, order[:_BY_HAND] + 1))},
-            counters,
-            marks,
-            waiting=STEPS[done + 1 :],
+        kind = "normalised" if self.normalised else "laplacian"
+        if not easel.by_hand:
+            return easel.frame(kind, "laplacian", facts, marks, seconds=0.8)
+        matrix = laplacian(
+            views.dense(self.embedding, self.subject.keys), normalised=self.normalised
+        )
+        marks["laplacian"] = views.matrix_rows(matrix, self.subject.keys)
+        marks["laplacian"] |= {"boxes": views.box_around(first, second)}
+        return easel.frame(kind, "laplacian", facts, marks, ("laplacian", "plane"))
+
+    def spectrum(self) -> Frame:
+        facts = {
+            **self.facts,
+            "near": self.near,
+            "eigenvalues": self.eigenvalues.values.tolist()[:5],
+        }
+        marks = {"spectrum": self.eigenvalues.rows(), "plane": self.easel.plane()}
+        kind = "spectrum" if self.normalised else "spectrum_plain"
+        return self.easel.frame(kind, "spectrum", facts, marks, ("spectrum", "plane"))
+
+    def painted(self, index: int) -> Frame:
+        vector, labels = self.embedding.eigenvectors[:, [index]], self.subject.labels
+        value, times = float(self.embedding.eigenvalues[index]), self.averaging.rounds[-1].times
+        facts = {"number": index + 1, "value": value, "times": times}
+        facts["left"] = min(1.0, abs(1 - value)) ** times
+        # Points with hardly a link magnify rounding, so they do not set the scale.
+        reach = np.percentile(np.abs(vector), 98) or np.abs(vector).max()
+        vector = vector.clip(-reach, reach)
+        flat = spread_within(vector, labels) < 0.3 * spread_within(vector, 0 * labels)
+        kind = ("flat" if flat else "varied") + "_plain" * (not self.normalised)
+        marks = {
+            "plane": self.easel.plane(signed(vector[:, 0])),
+            "spectrum": self.eigenvalues.rows(index),
+        }
+        captions = {"plane": Phrase("eigenvector_map.painted", facts)}
+        return self.easel.frame(
+            kind, "spectrum", facts, marks, ("plane", "spectrum"), captions=captions
         )
 
-    def _matrix(self, matrix: Floats) -> dict[str, Columns]:
-        strength = np.sqrt(np.abs(matrix) / (np.abs(matrix).max() or 1))
-        span = rows.across(len(self.embedding.points))  # `matrix` may be a sample of them
-        marks = {"image": heat_image(strength * (0.55 if self.by_hand else 1), WEIGHT, span, span)}
-        if self.by_hand:
-            labels = [
-                [
-                    Phrase("charts.entry" if abs(v) >= 0.005 else "charts.zero", {"value": v})
-                    for v in row
-                ]
-                for row in matrix
-            ]
-            marks["digits"] = {"y": np.arange(len(matrix)) + 1, "label": labels}
-        return marks
+    @cached_property
+    def _colors(self) -> Floats:
+        """The second eigenvector, which is how far to the right a point lies in the map."""
+        return signed(self.subject.mapped["x"])
 
-    def _links(self) -> dict[str, Columns]:
-        weights, place = (
-            self.graph.weights,
-            self.subject.place(self.embedding.points[self.graph.shown]),
-        )
-        first, second = np.nonzero(np.triu(weights > 0.05, 1))
-        some = spaced(len(first), _MOST_LINKS)
-        first, second = first[some], second[some]
-        strong = weights[first, second] > 0.3
-
-        def segments(chosen: Ints) -> Columns:
-            ends = {f"{axis}2": place[axis][second[chosen]] for axis in "xy"}
-            return {"x": place["x"][first[chosen]], "y": place["y"][first[chosen]], **ends}
-
-        return {
-            "strong": segments(np.flatnonzero(strong)),
-            "weak": segments(np.flatnonzero(~strong)),
+    def gap(self) -> Frame:
+        values, k = self.embedding.eigenvalues, self.embedding.k
+        below, above = float(values[k - 1]), float(values[min(k, len(values) - 1)])
+        facts = {"groups": k, "next": k + 1, "below": below, "above": above, "count": len(values)}
+        facts |= {"jump": above - below, "ratio": above / below if below else 0}
+        kind = "gap"
+        if not self.embedding.k_from_gap:
+            kind = "given_k"
+        elif k == len(values):
+            kind = "no_gap"
+        elif self.embedding.self_tuning:
+            kind = "gap_ratio" if below else "gap_from_zero"
+        marks = {
+            "spectrum": self.eigenvalues.rows(kept=True),
+            "plane": self.easel.plane(self._colors),
         }
+        return self.easel.frame(kind, "gap", facts, marks, ("spectrum", "plane"))
 
-    def _names(self, place: dict[str, Any]) -> Columns:
-        return {**place, "label": np.arange(len(place["x"])) + 1} if self.by_hand else {}
+    def map(self) -> Frame:
+        subject, easel, point = self.subject, self.easel, self.links.pair[0]
+        place, axes = subject.mapped, map_axes(self.embedding)
+        marks = {**easel.points(place, self._colors), "names": {}}
+        if self.facts["dots"] <= 14:
+            centres = middles(np.column_stack([place["x"], place["y"]]), self.dots)
+            tops = [place["y"][self.dots == dot].max() for dot in range(len(centres))]
+            marks["counts"] = {"x": centres[:, 0], "y": tops, "label": self._dot_labels()}
+        if self._brush is not None:
+            marks["brush"] = dict(zip(("x", "y", "x2", "y2"), self._brush.ravel(), strict=True))
+        facts = {**self.facts, "i": point + 1, "place": tuple(picked(place, point).values())[:axes]}
+        kind = ("map_nowhere", "map_line", "map")[axes]
+        both = {"map": marks, "plane": easel.plane(self._colors)}
+        return easel.frame(kind, "map", facts, both, ("map", "plane"), seconds=1.2)
 
+    def _dot_labels(self) -> list[object]:
+        members = [np.flatnonzero(self.dots == dot) + 1 for dot in range(self.facts["dots"])]
+        if self.easel.by_hand:
+            return [" · ".join(map(str, names)) for names in members]
+        return [Phrase("eigenvector_map.count", {"count": len(names)}) for names in members]
 
-def _matrix_panel(name: str, count: int) -> Panel:
-    layers = Layer("image", "image"), Layer("digits", "text", INK, size=13, cells=("label",))
-    axis = Axis(kind="whole")
-    spans = rows.across(count), rows.down(count)
-    margin = (1.4, 0.3) if count <= _BY_HAND else None
-    return Panel(name, Phrase(f"eigenvector_map.{name}"), axis, axis, *spans, layers, margin=margin)
+    def blocks(self) -> Frame:
+        subject, embedding = self.subject, self.embedding
+        order = subject.labels.argsort(kind="stable")
+        sizes = np.bincount(subject.labels)
+        edges = np.r_[0, sizes[sizes > 0].cumsum()] + 0.5
+        boxes = {"x": edges[:-1], "y": edges[:-1], "x2": edges[1:], "y2": edges[1:]}
+        members = np.eye(len(sizes))[subject.labels[embedding.nodes]]
+        inside = (members * (embedding.weights @ members)).sum() / (embedding.degrees.sum() or 1)
+        facts = {**self.facts, "inside": float(inside), "boxes": len(edges) - 1}
+        marks: dict[str, Marks] = {
+            "weights": {**views.weight_rows(embedding, order), "boxes": boxes}
+        }
+        if self.easel.by_hand:
+            marks["plane"] = self.easel.plane(self._colors)
+        else:
+            marks["mixed"] = views.weight_rows(embedding, subject.keys)
+        wrong = subject.true_groups not in (0, facts["boxes"])
+        kind = "blocks_miscounted" if wrong else "blocks"
+        return self.easel.frame(kind, "map", facts, marks, tuple(marks), seconds=0.8)
 
+    def sheet(self) -> Sheet:
+        subject, places = self.subject, self.embedding.coordinates
+        header = ["point", *subject.columns(), *(f"map{at + 1}" for at in range(places.shape[1]))]
+        rows = zip(subject.keys + 1, subject.points, places, subject.labels + 1, strict=True)
+        return Sheet("map", [*header, "group"], ([n, *x, *at, label] for n, x, at, label in rows))
 
-def _count_dots(picture: Floats) -> int:
-    """How many separate blots the points make in the picture."""
-
-    some = picture[spaced(len(picture), 500)]
-    return int(connected_components(squared_distances(some, some) < _ONE_DOT**2)[0])
+    def script(self) -> str:
+        lines = [
+            *self.subject.script(),
+            'print("eigenvalues:", embedding.eigenvalues.round(4).tolist())',
+            'print("groups:", embedding.k)',
+            "print(embedding.coordinates.round(3))",
+        ]
+        return "\n".join(lines) + "\n"

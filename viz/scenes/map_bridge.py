@@ -1,0 +1,108 @@
+"""A point carried between two groups links them, and an eigenvalue lifts off zero."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from mpbil.continuous import SpectralSettings
+from mpbil.continuous.cluster_steps import Embedding
+from mpbil.core import Floats
+from viz.charts.marks import signed
+from viz.charts.palette import RED, SILVER
+from viz.charts.panel import Marks, Panel
+from viz.rules import rule_options
+from viz.runs.averaging import narrowest_gap, with_point_at
+from viz.runs.landscape import read_rows
+from viz.scenes import map_views as views
+from viz.scenes.grouping import picked
+from viz.scenes.map_frames import Easel
+from viz.scenes.model import Frame
+from viz.text import Phrase
+
+_WAY = (0.0, 0.25, 0.5)  # shares of the gap between the two groups
+_MOST_POINTS = 1000  # each place costs a whole new map
+
+
+class Bridge:
+    def __init__(self, easel: Easel) -> None:
+        self.easel, self.subject = easel, easel.subject
+        self.embedding = easel.subject.embedding
+        possible = self.subject.labels.any() and self.subject.size <= _MOST_POINTS
+        self.frames = len(_WAY) if possible else 0
+
+    def panels(self) -> list[Panel]:
+        invite = Phrase("eigenvector_map.invite_drag")
+        plane = views.plane_panel(self.subject, "bridge", invite=invite)
+        title = Phrase("eigenvector_map.bridge")
+        return [replace(plane, title=title), views.lift_panel()] if self.frames else []
+
+    @cached_property
+    def _stops(self) -> list[tuple[int, Embedding]]:
+        """The point that is carried, and the map with it there. The visitor chooses the last."""
+        points, settings = self.embedding.points, self.subject.settings
+        first, second = narrowest_gap(self.embedding, self.subject.labels)
+        moves = [
+            (first, points[first] + share * (points[second] - points[first])) for share in _WAY
+        ]
+        moves[-1] = self._own_move or moves[-1]
+        chosen = SpectralSettings(
+            self.embedding.k,
+            laplacian=settings.resolved("laplacian"),
+            **rule_options(settings, "kernel_rule"),
+        )
+        moved = [
+            (point, with_point_at(self.embedding, point, to, chosen)) for point, to in moves[1:]
+        ]
+        return [(first, self.embedding), *moved]
+
+    @cached_property
+    def _own_move(self) -> tuple[int, Floats] | None:
+        written = self.subject.settings.moved
+        point, *to = read_rows(written).ravel() if written.strip(" _") else [-1]
+        if len(to) != 2 or point not in range(self.subject.size):
+            return None
+        place = self.embedding.points[int(point)].copy()
+        place[:2] = np.clip(to, *np.transpose(self.subject.view))[: len(place)]
+        return int(point), place
+
+    @cached_property
+    def _values(self) -> Floats:
+        """The first k eigenvalues at each stop. A point dropped on another may leave one fewer."""
+        k = self.embedding.k
+        return np.array([np.resize(mapped.eigenvalues[:k], k) for _, mapped in self._stops])
+
+    def frame(self, index: int) -> Frame:
+        (point, mapped), values = self._stops[index], self._values
+        lifted = 1 + int((values[-1, 1:] - values[0, 1:]).argmax())
+        before, now = float(values[0, lifted]), float(values[index, lifted])
+        facts = {"i": point + 1, "number": lifted + 1, "before": before, "now": now}
+        kind = "bridge" if index == 0 else "lifted" if now > 1.5 * before else "not_lifted"
+        place = self.subject.place(mapped.points)
+        vector = mapped.eigenvectors[:, min(lifted, mapped.eigenvectors.shape[1] - 1)]
+        reach = np.percentile(np.abs(vector), 98) or 1
+        plane = self.easel.plane(
+            signed(vector.clip(-reach, reach)),
+            place=place,
+            own_links=views.own_link_rows(mapped, place, point),
+            handles={"key": self.subject.keys, **place},
+            ghosts=picked(self.subject.home, point) if index else {},
+            **self.easel.actor(place, point),
+        )
+        top = float(values.max()) or 1
+        spans = {"lift": ((0.3, values.shape[1] + 0.7), (-0.04 * top, 1.2 * top))}
+        marks = {"bridge": plane, "lift": self._bars(values[index], lifted)}
+        frame = self.easel.frame(
+            kind, "spectrum", facts, marks, tuple(marks), spans=spans, seconds=0.7
+        )
+        return replace(frame, counters={**frame.counters, "groups": self.embedding.k})
+
+    def _bars(self, values: Floats, lifted: int) -> Marks:
+        x = np.arange(len(values)) + 1
+        colors = np.where(x == lifted + 1, RED, SILVER)
+        label = Phrase("eigenvector_map.value", {"value": float(values[lifted])})
+        return {
+            "bars": {"x": x - 0.35, "x2": x + 0.35, "y": 0, "y2": values, "color": colors},
+            "feet": {"x": x, "y": values, "color": colors},
+            "value": {"x": lifted + 1, "y": values[lifted], "label": label},
+        }

@@ -1,0 +1,76 @@
+"""What every frame of the eigenvector map's scene has: the points, the counters, the camera."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mpbil.core import Floats, Ints
+from viz.charts.panel import Columns, Marks
+from viz.scenes.grouping import Subject, picked
+from viz.scenes.map_views import BY_HAND
+from viz.scenes.model import Frame
+from viz.text import Phrase
+
+_PANELS = (
+    *("plane", "kernel", "heights", "weights", "mixed", "degrees", "laplacian"),
+    *("spectrum", "map", "lift", "bridge"),
+)
+
+
+class Easel:
+    def __init__(self, subject: Subject, lit: Ints) -> None:
+        self.subject, self.lit = subject, lit
+        self.by_hand = subject.size <= BY_HAND and len(subject.embedding.nodes) == subject.size
+
+    def points(self, place: Columns, colors: Floats | None = None) -> dict[str, Columns]:
+        keyed = {"key": self.subject.keys, **place}
+        marks: dict[str, Columns] = {
+            "points": keyed if colors is None else {**keyed, "value": colors}
+        }
+        if self.by_hand:
+            marks["names"] = {**keyed, "label": self.subject.keys + 1}
+        if len(self.lit):
+            marks["lit"] = {"key": self.lit, **picked(place, self.lit)}
+        return marks
+
+    def plane(
+        self,
+        colors: Floats | None = None,
+        *,
+        place: Columns | None = None,
+        ground: bool = False,
+        **more: Columns,
+    ) -> dict[str, Columns]:
+        """The map knows nothing of the landscape, so that fades once the points are linked."""
+        plane = self.subject.plane
+        bare = plane.NO_GROUND if plane and not ground and self.subject.dims > 1 else {}
+        return {**bare, **self.points(place or self.subject.home, colors), **more}
+
+    def actor(self, place: Columns, point: int) -> dict[str, Columns]:
+        """A ring and a name on the point that a sentence speaks of."""
+        name = Phrase("eigenvector_map.point", {"i": point + 1})
+        tags = {} if self.by_hand else {**picked(place, point), "label": name}
+        return {"actor": picked(place, point), "tags": tags}
+
+    def frame(
+        self,
+        kind: str,
+        line: str,
+        facts: Mapping[str, Any],
+        marks: Mapping[str, Marks],
+        show: tuple[str, ...] = ("plane",),
+        **more: Any,
+    ) -> Frame:
+        subject = self.subject
+        counted = subject.embedding.k if line in ("gap", "map") else "?"
+        spans = {"plane": subject.view, "bridge": subject.view} if kind != "points" else {}
+        return Frame(
+            kind,
+            line,
+            facts,
+            {**subject.counters, "groups": counted},
+            marks,
+            spans=spans | more.pop("spans", {}),
+            waiting=tuple(name for name in _PANELS if name not in marks),
+            show=show,
+            **more,
+        )

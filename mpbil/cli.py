@@ -14,6 +14,7 @@ from mpbil.errors import InputError
 COMMANDS = {
     "app": "open the app in a browser (the default)",
     "minima": "find all the global minima of a formula",
+    "roots": "find all the roots of a system of equations",
     "targets": "find the target strings of a file with Multi-PBIL",
     "grade": "mark the lab files that a class handed in",
     "reproduce": "repeat the published experiments, and write tables and figures",

@@ -26,6 +26,8 @@ def read_old_settings(
     settings, dropped = read_settings(
         {key: value for key, value in query.items() if key not in old["retired"]}, base
     )
+    if settings.centres:  # Placed centres decided k.
+        settings = replace(settings, k=None)
     for preset in old["presets"]:
         if all(getattr(settings, key) == value for key, value in preset["when"].items()):
             unturned = [key for key in preset if key != "when" and key not in settings.changed]
@@ -42,7 +44,7 @@ def step_today(page: str, settings: Settings, old_step: int) -> int:
         cues = STAGES[page].scene(settings).cues
     except InputError:
         return old_step
-    old = [step for step, cue in enumerate(cues) if not getattr(cue, "added", False)]
+    old = [step for step, cue in enumerate(cues) if not cue.added]
     return old[min(old_step, len(old) - 1)]
 
 

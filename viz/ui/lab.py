@@ -105,8 +105,7 @@ def _enter(visit: Visit, page: str, link: Link) -> None:
     own = {key: value for key, value in visit.settings.changed.items() if key in OWN_DATA}
     visit.go(page)
     settings = Settings(**own | dict(link.settings.changed))
-    visit.update(settings=settings, scenario=link.scenario)
-    visit.pin(None)
+    visit.update(settings=settings, scenario=link.scenario, pin=None)
     visit.jump_to(link.step)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from inspect import Parameter, Signature
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,6 +62,9 @@ class Rule(Typed):
         self._tree = Parser(body, tokens, variables).parse()
         self.used = tuple(name for name in variables if name in variables_in(self._tree))
         self.latex = self.typeset()
+        self.__signature__ = Signature(  # the engine reads it to see if a rule takes `loser`
+            [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for name in variables]
+        )
         self._evaluate = evaluator(self._tree, self.used)
 
     def _body(self, text: str, meanings: Mapping[str, str]) -> str:

@@ -46,6 +46,13 @@ class Descent:
                 model.measure()
         return None
 
+    def finish(self) -> None:
+        """Go on to the last digit. A multiple root is still far when its residuals look zero."""
+        for _ in range(STEPS_PER_PATIENCE):
+            self.model.measure()
+            if not self._try(self.model.propose(self.radius)):
+                return
+
     def _try(self, trial: Floats) -> bool:
         """Step to `trial` if it is lower, and adapt the radius. Say if the model is still good."""
         model = self.model

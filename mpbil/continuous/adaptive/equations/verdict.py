@@ -59,7 +59,12 @@ def examine(model: LinearModel, found_at: int, rng: np.random.Generator) -> Solu
         model.measure()
     level = system.zero_level(model.point, model.slopes)
     inverse = _inverse_if_simple(model) if system.dims else None
-    if inverse is None:  # a jump or a pole is steep on one side only
+    if inverse is None and system.dims:
+        if model.is_zero:
+            Descent(model, 0, 1, CURVE_PROBES[-1]).finish()
+        if not model.is_measured:
+            model.measure()
+        # A jump or a pole is steep on one side only.
         behind = system.slopes(model.point, model.residuals, side=-1)
         level = system.zero_level(model.point, np.minimum(np.abs(model.slopes), np.abs(behind)))
         model.adopt((model.slopes + behind) / 2)

@@ -121,8 +121,8 @@ class _Story:
             Layer("worst", "ring", RED, "harmony_search.worst", 22),
             Layer("leaving", "point", RED, "harmony_search.leaving", 22, "x"),
             Layer("new", "point", INK, "harmony_search.new", 19, "diamond"),
-            Layer("counts", "text", size=19, lift=2.7, bold=True),
-            Layer("labels", "text", size=17, bold=True),
+            Layer("counts", "text", size=19, lift=2.7, bold=True, apart=True),
+            Layer("labels", "text", size=17, bold=True, apart=True),
             marks={"swarm": members},
         )
 

@@ -9,12 +9,12 @@ import numpy as np
 from mpbil.continuous.paper import scatter_group_polish
 from viz.charts.images import spaced
 from viz.charts.palette import INK, NAVY, ORANGE, RED
-from viz.charts.panel import Columns, Layer, Marks, Panel
+from viz.charts.panel import HIDDEN, Columns, Layer, Marks, Panel
 from viz.charts.parallel import parallel_lines, parallel_panel
 from viz.charts.table import ROWS, table_marks, table_panel
 from viz.knobs.searches import paper_options
 from viz.runs.pipeline import pipeline_run
-from viz.scenes.grouping import map_panel
+from viz.scenes.grouping import map_panel, map_place
 from viz.scenes.ledger import Ledger
 from viz.scenes.model import Cue, Frame, Scene, Sheet
 from viz.scenes.plane import Plane
@@ -58,10 +58,6 @@ def scene(settings: Settings) -> Scene:
     )
 
 
-def map_place(embedding: Any) -> Columns:
-    return {"x": embedding.picture[:, 0], "y": embedding.picture[:, 1]}
-
-
 class _Story:
     """A mark is a slot of the memory, from the first step to the last."""
 
@@ -99,15 +95,21 @@ class _Story:
             "pipeline.plane",
             Layer("paths", "segment", size=2.5),
             points,
-            Layer("starts", "ring", INK, "pipeline.start", 15, "square"),
+            Layer("starts", "point", INK, "pipeline.start", 7),
             Layer("local", "point", ORANGE, "pipeline.local", 12, "triangle-up"),
             Layer("answers", "point", INK, "pipeline.answer", 14, "diamond"),
-            Layer("lost", "ring", RED, "pipeline.lost", 36),
-            Layer("numbers", "text", size=14, lift=1.35),
+            Layer("lost", "point", RED, "pipeline.lost", 26, "x"),
+            Layer("numbers", "text", size=15, lift=1.5, bold=True),
             marks=marks,
+            axes=(HIDDEN, HIDDEN),
         )
-        centres = Layer("dots", "ring", INK, "pipeline.group", 30)
-        panels = [plane, map_panel("pipeline.map", replace(points, size=1.6 * self.dot), centres)]
+        mapped = map_panel(
+            "pipeline.map",
+            Layer("spokes", "segment", size=1, opacity=0.5),
+            replace(points, size=1.4 * self.dot),
+            Layer("dots", "ring", INK, "pipeline.group", 32),
+        )
+        panels = [plane, mapped]
         if self.ledger:
             panels += self.ledger.panels()
         else:
@@ -128,17 +130,22 @@ class _Story:
         return self._frame("map", "group", 2, {"map": {"points": self._in_map()}})
 
     def cluster(self) -> Frame:
-        points = {**self._in_map(), "group": self.run.groups.labels[self.some]}
+        points: Columns = {**self._in_map(), "group": self.run.groups.labels[self.some]}
         labels, place = self.run.groups.labels, map_place(self.run.embedding)
         present = np.unique(labels)
-        dots = {axis: [place[axis][labels == each].mean() for each in present] for axis in "xy"}
-        marks = {"points": points, "dots": {**dots, "group": present, "from_size": 90}}
+        sizes = np.bincount(labels).clip(1)
+        middle = {axis: np.bincount(labels, place[axis]) / sizes for axis in "xy"}
+        spokes = {**points, **{f"{axis}2": middle[axis][points["group"]] for axis in "xy"}}
+        dots = {axis: middle[axis][present] for axis in "xy"} | {"group": present, "from_size": 90}
+        marks = {"points": points, "spokes": spokes, "dots": dots}
         return self._frame("cluster", "group", 2, {"map": marks})
 
     def groups(self) -> Frame:
         groups = self.run.groups
+        chosen = np.isin(self.some, groups.starts)
         points = {**self._on_plane(), "group": groups.labels[self.some]}
-        starts = {**self.plane.place(groups.points[groups.starts]), "from_size": 60}
+        points |= {"size": np.where(chosen, 22, self.dot), "opacity": np.where(chosen, 1, 0.75)}
+        starts = self.plane.place(groups.points[groups.starts])
         return self._frame("groups", "choose", 3, {"plane": {"points": points, "starts": starts}})
 
     def polish(self) -> Frame:
@@ -146,8 +153,8 @@ class _Story:
         each = {"key": groups.starts, "group": groups.labels[groups.starts]}
         ways = self.plane.segments(paths[0], paths[-1])
         marks = {
-            "points": {**self.plane.place(paths[-1]), **each, "size": 16},
-            "starts": {**self.plane.place(paths[0]), "opacity": 0.5},
+            "points": {**self.plane.place(paths[-1]), **each, "size": 18},
+            "starts": self.plane.place(paths[0]),
             "paths": {**ways, **each, "from_x2": ways["x"], "from_y2": ways["y"]},
         }
         return self._frame("polish", "polish", 4, {"plane": marks}, self.run.result.nfev)

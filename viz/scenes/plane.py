@@ -140,20 +140,6 @@ class Plane:
         )
 
 
-def cloud_panel(points: Floats, title: str, *layers: Layer, **more: Any) -> Panel:
-    """The same panel for points that lie on no landscape."""
-    place, dims = cloud_place(points), points.shape[1]
-    name = Phrase(title)
-    heading = Phrase("charts.projected", {"title": name, "dims": dims}) if dims > 2 else name
-    y = SECOND if dims > 1 else Axis(kind="hidden")
-    spans = padded(place["x"], 0.09), padded(place["y"], 0.09)
-    return Panel("plane", heading, FIRST, y, *spans, layers, **more)
-
-
-def cloud_place(points: Floats) -> dict[str, Any]:
-    return {"x": points[:, 0], "y": points[:, 1] if points.shape[1] > 1 else np.zeros(len(points))}
-
-
 def nearest_shown(place: Columns, panel: Panel, x: float, y: float) -> int:
     """The point that a click on `panel` means."""
     across, up = (place["x"] - x) / np.ptp(panel.xspan), (place["y"] - y) / np.ptp(panel.yspan)

@@ -11,6 +11,7 @@ from mpbil.continuous.spectral import embed
 from mpbil.core import Floats, Ints
 
 COLLAPSED = 0.04  # groups that have shrunk to this share of their size look like dots
+_MERGING = 0.7  # of their first distances: weakly linked groups pull each other in, slowly
 _SHOWN_TIMES = (1, 2, 3, 10, 30, 100, 300, 1000, 3000)
 _MOST_PRODUCTS = 10**8  # weights times rounds
 
@@ -31,15 +32,18 @@ def average(embedding: Embedding, values: Floats) -> Floats:
     return means
 
 
-def averagings(embedding: Embedding, values: Floats, labels: Ints) -> list[Averaged]:
-    """Some rounds of averaging, from none until each group is a dot or the work is too much."""
+def averagings(embedding: Embedding, values: Floats, labels: Ints, places: bool) -> list[Averaged]:
+    """Some rounds of averaging, until the groups are dots, or begin to merge, or cost too much."""
     now, first = values[embedding.nodes], spread_within(values, labels) or 1.0
     shown = [Averaged(0, values, 1.0)]
+    apart = _spread_between(values, labels) if places else 0.0
     for times in _SHOWN_TIMES:
         if times * embedding.weights.size > _MOST_PRODUCTS:
             break
         for _ in range(times - shown[-1].times):
             now = average(embedding, now)
+        if times > 1 and _spread_between(now[embedding.node_of], labels) < _MERGING * apart:
+            break
         within = spread_within(now[embedding.node_of], labels)
         shown.append(Averaged(times, now[embedding.node_of], within / first))
         whole = spread_within(now[embedding.node_of], 0 * labels) if labels.any() else first
@@ -59,6 +63,10 @@ def middles(values: Floats, labels: Ints) -> Floats:
 def spread_within(values: Floats, labels: Ints) -> float:
     """The typical distance from a point to its group's middle."""
     return float(np.sqrt(((values - middles(values, labels)[labels]) ** 2).sum(axis=1).mean()))
+
+
+def _spread_between(values: Floats, labels: Ints) -> float:
+    return spread_within(middles(values, labels)[labels], 0 * labels) if labels.any() else 0.0
 
 
 def share_a_middle(points: Floats, labels: Ints) -> bool:
@@ -81,9 +89,8 @@ def narrowest_gap(embedding: Embedding, labels: Ints) -> tuple[int, int]:
 
 
 def with_point_at(
-    embedding: Embedding, point: int, place: Floats, settings: SpectralSettings
+    embedding: Embedding, point: int, place: Floats, sigma: float, settings: SpectralSettings
 ) -> Embedding:
     points = embedding.points.copy()
     points[point] = place
-    sigma = None if embedding.self_tuning else embedding.sigma
-    return embed(points, embedding.scale, sigma, settings)
+    return embed(points, embedding.scale, None if embedding.self_tuning else sigma, settings)

@@ -9,10 +9,10 @@ import numpy as np
 
 from mpbil.continuous import laplacian
 from mpbil.continuous.spectral import embed
-from mpbil.core import Floats
+from mpbil.core import Floats, Ints
 from viz.charts.images import spaced
 from viz.charts.marks import signed
-from viz.charts.panel import Marks
+from viz.charts.panel import Marks, Panel
 from viz.rules import is_own
 from viz.runs.averaging import middles, spread_within
 from viz.runs.landscape import read_rows
@@ -57,6 +57,7 @@ def scene(settings: Settings) -> Scene:
             for at in story.paintings
         ),
         cue(story.gap, event=True),
+        cue(story.entries, added=True, stop=False),
         cue(story.map, event=True),
         cue(story.blocks, stop=story.easel.by_hand),
         *(
@@ -129,12 +130,12 @@ class _Story:
         corners = read_rows(self.settings.brush) if self.settings.brush.strip(" _") else np.empty(0)
         return np.sort(corners, axis=0) if corners.shape == (2, 2) else None
 
-    def _lit(self) -> Any:
+    def _lit(self) -> Ints:
         if self._brush is not None:
             return self._inside(self._brush)
         return np.flatnonzero(self.subject.labels == self.settings.lit_group - 1)
 
-    def _inside(self, corners: Floats) -> Any:
+    def _inside(self, corners: Floats) -> Ints:
         places = np.column_stack([self.subject.mapped["x"], self.subject.mapped["y"]])
         return np.flatnonzero(((corners[0] <= places) & (places <= corners[1])).all(axis=1))
 
@@ -145,13 +146,14 @@ class _Story:
         written = "_".join(f"{x:g},{y:g}" for x, y in corners)
         return written if len(self._inside(corners)) else ""
 
-    def panels(self) -> list[Any]:
+    def panels(self) -> list[Panel]:
         subject = self.subject
         matrices = (
             ("weights", "degrees", "laplacian") if self.easel.by_hand else ("weights", "mixed")
         )
         return [
             views.plane_panel(subject),
+            views.plane_panel(subject, "inset"),
             self.links.panel(),
             *[views.heights_panel(subject)] * self.averaging.on_heights,
             *(views.matrix_panel(name, subject.size) for name in matrices),
@@ -192,14 +194,14 @@ class _Story:
             "eigenvalues": self.eigenvalues.values.tolist()[:5],
         }
         marks = {"spectrum": self.eigenvalues.rows(), "plane": self.easel.plane()}
-        kind = "spectrum" if self.normalised else "spectrum_plain"
+        kind = "spectrum" + "_plain" * (not self.normalised)
+        kind += "_whole" * (self.facts["zero_eigenvalues"] == 1)
         return self.easel.frame(kind, "spectrum", facts, marks, ("spectrum", "plane"))
 
     def painted(self, index: int) -> Frame:
         vector, labels = self.embedding.eigenvectors[:, [index]], self.subject.labels
-        value, times = float(self.embedding.eigenvalues[index]), self.averaging.rounds[-1].times
-        facts = {"number": index + 1, "value": value, "times": times}
-        facts["left"] = min(1.0, abs(1 - value)) ** times
+        value = float(self.embedding.eigenvalues[index])
+        facts = {"number": index + 1, "value": value, "left": 1 - value}
         # Points with hardly a link magnify rounding, so they do not set the scale.
         reach = np.percentile(np.abs(vector), 98) or np.abs(vector).max()
         vector = vector.clip(-reach, reach)
@@ -215,9 +217,16 @@ class _Story:
         )
 
     @cached_property
-    def _colors(self) -> Floats:
-        """The second eigenvector, which is how far to the right a point lies in the map."""
-        return signed(self.subject.mapped["x"])
+    def _colors(self) -> list[str]:
+        return views.blended(self.subject.mapped)
+
+    def entries(self) -> Frame:
+        """The points fill the picture again, so that they are seen to fly from it."""
+        easel, point, k = self.easel, self.subject.example, self.embedding.k
+        row = self.embedding.eigenvectors[point, :k]
+        facts = {"i": point + 1, "groups": k, "row": tuple(row / (np.linalg.norm(row) or 1))}
+        marks = {"plane": easel.plane(self._colors, **easel.actor(self.subject.home, point))}
+        return easel.frame("entries", "map", facts, marks)
 
     def gap(self) -> Frame:
         values, k = self.embedding.eigenvalues, self.embedding.k
@@ -233,7 +242,7 @@ class _Story:
             kind = "gap_ratio" if below else "gap_from_zero"
         marks = {
             "spectrum": self.eigenvalues.rows(kept=True),
-            "plane": self.easel.plane(self._colors),
+            "plane": self.easel.plane(),
         }
         return self.easel.frame(kind, "gap", facts, marks, ("spectrum", "plane"))
 
@@ -247,7 +256,8 @@ class _Story:
             marks["counts"] = {"x": centres[:, 0], "y": tops, "label": self._dot_labels()}
         if self._brush is not None:
             marks["brush"] = dict(zip(("x", "y", "x2", "y2"), self._brush.ravel(), strict=True))
-        facts = {**self.facts, "i": point + 1, "place": tuple(picked(place, point).values())[:axes]}
+        facts = {**self.facts, "i": point + 1, "place": tuple(picked(place, point).values())}
+        facts["x"] = facts["place"][0]
         kind = ("map_nowhere", "map_line", "map")[axes]
         both = {"map": marks, "plane": easel.plane(self._colors)}
         return easel.frame(kind, "map", facts, both, ("map", "plane"), seconds=1.2)

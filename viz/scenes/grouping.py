@@ -99,7 +99,7 @@ class Subject:
             heading = Phrase("charts.projected", {"title": heading, "dims": self.dims})
         stretch = np.ptp(self.view[0]) / np.ptp(self.view[1])
         equal = self.dims > 1 and bool(1 / _MOST_STRETCH <= stretch <= _MOST_STRETCH)
-        axes = FIRST, SECOND if self.dims > 1 else HIDDEN
+        axes = more.pop("axes", (FIRST, SECOND if self.dims > 1 else HIDDEN))
         usual = {"equal": equal, "phone_height": 20}
         return Panel(more.pop("name", "plane"), heading, *axes, *self.view, layers, **usual | more)
 

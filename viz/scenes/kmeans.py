@@ -23,13 +23,12 @@ _TIGHT = 0.5  # the map has helped if its groups are this much tighter than the 
 
 def scene(settings: Settings) -> Scene:
     story = _Story(settings)
-    last = story.acts[-1]
     return Scene(
         "kmeans",
         list(story.panels.values()),
         [Cue(story.placing)] if still_placing(settings) else story.cues(),
-        last.facts,
-        last.curve,
+        story.acts[-1].facts,
+        story.acts[0].curve,
         sources=(lloyd,),
         about=story.subject.about,
         touch=story.touch,
@@ -52,11 +51,10 @@ class _Story:
 
     @cached_property
     def panels(self) -> dict[str, Panel]:
-        last = self.acts[-1]
-        pictures = [
-            last.picture(name, self.placed) for name in dict.fromkeys(["plane", last.space])
-        ]
-        panels = [*pictures, last.progress()]
+        act = self.acts[0]
+        names = dict.fromkeys(["plane", self.acts[-1].space])
+        panels = [draw(name, self.placed) for name in names for draw in (act.picture, act.inset)]
+        panels.append(act.progress())
         return {panel.name: panel for panel in panels}
 
     def cues(self) -> list[Cue]:
@@ -92,7 +90,7 @@ class _Story:
         old = plane.grouping.clustering.labels
         marks = {"map": mapped.members("map", old), "plane": plane.members("plane", old)}
         kind = "arrival" if facts["map"] < _TIGHT * facts["plane"] else "arrival_loose"
-        return mapped.staged(kind, "", facts, marks, ("map", "plane"), seconds=1.2)
+        return mapped.staged(kind, "seed", facts, marks, ("map", "plane"), seconds=1.2)
 
     def end(self) -> Frame:
         act = self.acts[-1]

@@ -1,6 +1,7 @@
 """One run of k-means, in the plane or in the map: its panels, and a frame for each half-turn."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -13,7 +14,7 @@ from mpbil.core import Floats, Ints
 from viz.charts.curves import curve, head, progress_panel
 from viz.charts.images import spaced
 from viz.charts.palette import INK, PAPER, SLATE, group_color
-from viz.charts.panel import Axis, Columns, Layer, Marks, Panel
+from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Marks, Panel
 from viz.knobs.clustering import placed_centres
 from viz.limits import MAX_CLICKS
 from viz.runs.clustering import Grouping, starts_crowded
@@ -24,6 +25,7 @@ from viz.text import Phrase
 _MOST_STEPS = 60
 _TRIALS = 50  # random starts behind "how often right?"
 _MOST_SPOKES = 400
+_PANELS = ("plane", "map", "small_plane", "small_map", "progress")
 
 
 def centre_rows(place: Columns) -> dict[str, Columns]:
@@ -88,7 +90,7 @@ class Act:
             Layer("centres", "point", size=centre),
             Layer("numbers", "text", PAPER, size=0.62 * centre, bold=True, halo=False),
             Layer("asked", "ring", INK, size=dot + 16),
-            Layer("tag", "text", INK, size=16, bold=True, lift=1.6),
+            Layer("tag", "text", INK, size=16, bold=True, lift=1.2 + dot / 16),
         )
         place = subject.mapped if name == "map" else subject.home
         more: dict[str, Any] = {"marks": {"placed": picked(place, placed)} if placed else {}}
@@ -96,7 +98,19 @@ class Act:
             more |= {"touch": "click", "invite": Phrase("kmeans.invite")}
         if name == "map":
             return map_panel("kmeans.map", *layers, flat=map_axes(subject.embedding) < 2, **more)
-        return subject.panel("kmeans.plane", *layers, **more)
+        return subject.panel("kmeans.plane", *layers, keys=(), **more)
+
+    def inset(self, name: str, placed: list[int]) -> Panel:
+        """The other picture, small: its points and placed centres only."""
+        dot = 0.65 * self.subject.dot if name == "plane" else 11
+        layers = (
+            Layer("points", "point", SLATE, size=dot, grouped=True),
+            Layer("placed", "ring", INK, size=dot + 9, shape="square"),
+        )
+        large = self.picture(name, placed)
+        marks = {"placed": large.marks["placed"]} if placed else {}
+        quiet = {"x": HIDDEN, "y": HIDDEN, "touch": None, "invite": None, "phone_height": 11}
+        return replace(large, name=f"small_{name}", layers=layers, marks=marks, **quiet)
 
     def progress(self) -> Panel:
         x = Axis("kmeans.half_turns", "whole")
@@ -136,15 +150,26 @@ class Act:
         show: tuple[str, ...],
         **more: Any,
     ) -> Frame:
+        """The landscape would hide the cells, so it shows only before and after k-means."""
+        plane, large = self.subject.plane, show[0]
+        marks = dict(marks)
+        if plane and self.subject.dims > 1 and line not in ("seed", "result"):
+            marks["plane"] = {**plane.NO_GROUND, **marks["plane"]}
+        small = {name: f"small_{name}" for name in ("plane", "map") if name != large}
+        for name in small.keys() & marks.keys():
+            marks[small[name]] = {"points": marks.pop(name)["points"]}
         return Frame(
             kind,
             line,
             facts,
             {**self.subject.counters, "groups": self.k},
             marks,
-            spans={"plane": self.subject.view, "progress": self._spans},
-            waiting=tuple(name for name in ("plane", "map", "progress") if name not in marks),
-            show=show,
+            spans={
+                **dict.fromkeys(("plane", "small_plane"), self.subject.view),
+                "progress": self._spans,
+            },
+            waiting=tuple(name for name in _PANELS if name not in marks),
+            show=tuple(small.get(name, name) for name in show),
             **more,
         )
 

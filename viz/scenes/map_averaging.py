@@ -28,7 +28,7 @@ class Averaging:
         values = self.flat
         if self.on_heights:
             values = np.random.default_rng(subject.settings.seed).random((subject.size, 1))
-        self.rounds = averagings(self.embedding, values, subject.labels)
+        self.rounds = averagings(self.embedding, values, subject.labels, not self.on_heights)
 
     @cached_property
     def means(self) -> Columns:
@@ -48,8 +48,8 @@ class Averaging:
             marks = self._side_view(before)
         else:
             place, goal = self.subject.home, self.means
-            marks = self.easel.plane(own_links=views.own_link_rows(embedding, place, point))
-        arrow = {**joining(picked(place, point), picked(goal, point)), "size": 4}
+            marks = self.easel.plane(own_links=views.own_link_rows(embedding, place, point, 1.2))
+        arrow = {**joining(picked(place, point), picked(goal, point)), "size": 5}
         marks |= {**self.easel.actor(place, point), "pulls": arrow}
         return self._frame(kind if degree else "pull_alone", facts, marks, seconds=0.8)
 
@@ -59,6 +59,8 @@ class Averaging:
         kind = "averaged"
         if now is self.rounds[-1] and now.left < COLLAPSED:
             kind = "collapsed" if self.subject.labels.any() else "collapsed_all"
+        elif now is self.rounds[-1] and now.left < 0.4 and self.subject.labels.any():
+            kind = "averaged" if self.on_heights else "gathered"
         if self.on_heights:
             caption = Phrase("eigenvector_map.heights_after", facts)
             return self._frame(f"{kind}_height", facts, self._side_view(now.values), caption)

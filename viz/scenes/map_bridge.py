@@ -21,6 +21,7 @@ from viz.scenes.model import Frame
 from viz.text import Phrase
 
 _WAY = (0.0, 0.25, 0.5)  # shares of the gap between the two groups
+_PARTED = 3.5  # groups this many σ apart have hardly a link
 _MOST_POINTS = 1000  # each place costs a whole new map
 
 
@@ -41,7 +42,7 @@ class Bridge:
     def _stops(self) -> list[tuple[int, Embedding]]:
         """The point that is carried, and the map with it there. The visitor chooses the last."""
         points, settings = self.embedding.points, self.subject.settings
-        first, second = narrowest_gap(self.embedding, self.subject.labels)
+        first, second = self._ends
         moves = [
             (first, points[first] + share * (points[second] - points[first])) for share in _WAY
         ]
@@ -51,10 +52,22 @@ class Bridge:
             laplacian=settings.resolved("laplacian"),
             **rule_options(settings, "kernel_rule"),
         )
-        moved = [
-            (point, with_point_at(self.embedding, point, to, chosen)) for point, to in moves[1:]
+        return [
+            (point, with_point_at(self.embedding, point, to, self._sigma, chosen))
+            for point, to in moves
         ]
-        return [(first, self.embedding), *moved]
+
+    @cached_property
+    def _ends(self) -> tuple[int, int]:
+        return narrowest_gap(self.embedding, self.subject.labels)
+
+    @cached_property
+    def _sigma(self) -> float:
+        """One point adds little to groups that are linked already, so a narrower σ parts them."""
+        embedding = self.embedding
+        first, second = embedding.points[list(self._ends)] / embedding.scale
+        parting = float(f"{np.linalg.norm(first - second) / _PARTED:.2g}")
+        return min(embedding.sigma, max(parting, embedding.sigma / 2))
 
     @cached_property
     def _own_move(self) -> tuple[int, Floats] | None:
@@ -76,8 +89,15 @@ class Bridge:
         (point, mapped), values = self._stops[index], self._values
         lifted = 1 + int((values[-1, 1:] - values[0, 1:]).argmax())
         before, now = float(values[0, lifted]), float(values[index, lifted])
-        facts = {"i": point + 1, "number": lifted + 1, "before": before, "now": now}
+        facts = {
+            "i": point + 1,
+            "number": lifted + 1,
+            "before": views.small_number(before),
+            "now": now,
+        }
         kind = "bridge" if index == 0 else "lifted" if now > 1.5 * before else "not_lifted"
+        if kind == "bridge" and not mapped.self_tuning and mapped.sigma < self.embedding.sigma:
+            kind, facts["sigma"] = "bridge_narrowed", mapped.sigma
         place = self.subject.place(mapped.points)
         vector = mapped.eigenvectors[:, min(lifted, mapped.eigenvectors.shape[1] - 1)]
         reach = np.percentile(np.abs(vector), 98) or 1
@@ -92,15 +112,24 @@ class Bridge:
         top = float(values.max()) or 1
         spans = {"lift": ((0.3, values.shape[1] + 0.7), (-0.04 * top, 1.2 * top))}
         marks = {"bridge": plane, "lift": self._bars(values[index], lifted)}
+        title = "bridge" if mapped.self_tuning else "bridge_at"
+        captions = {"bridge": Phrase(f"eigenvector_map.{title}", {"sigma": mapped.sigma})}
         frame = self.easel.frame(
-            kind, "spectrum", facts, marks, tuple(marks), spans=spans, seconds=0.7
+            kind,
+            "spectrum",
+            facts,
+            marks,
+            tuple(marks),
+            spans=spans,
+            captions=captions,
+            seconds=0.7,
         )
         return replace(frame, counters={**frame.counters, "groups": self.embedding.k})
 
     def _bars(self, values: Floats, lifted: int) -> Marks:
         x = np.arange(len(values)) + 1
         colors = np.where(x == lifted + 1, RED, SILVER)
-        label = Phrase("eigenvector_map.value", {"value": float(values[lifted])})
+        label = views.small_number(float(values[lifted]))
         return {
             "bars": {"x": x - 0.35, "x2": x + 0.35, "y": 0, "y2": values, "color": colors},
             "feet": {"x": x, "y": values, "color": colors},

@@ -10,8 +10,10 @@ from viz.scenes.map_views import BY_HAND
 from viz.scenes.model import Frame
 from viz.text import Phrase
 
+type Colors = Floats | list[str]  # values along the diverging ramp, or the colours themselves
+
 _PANELS = (
-    *("plane", "kernel", "heights", "weights", "mixed", "degrees", "laplacian"),
+    *("plane", "inset", "kernel", "heights", "weights", "mixed", "degrees", "laplacian"),
     *("spectrum", "map", "lift", "bridge"),
 )
 
@@ -21,10 +23,12 @@ class Easel:
         self.subject, self.lit = subject, lit
         self.by_hand = subject.size <= BY_HAND and len(subject.embedding.nodes) == subject.size
 
-    def points(self, place: Columns, colors: Floats | None = None) -> dict[str, Columns]:
+    def points(self, place: Columns, colors: Colors | None = None) -> dict[str, Columns]:
         keyed = {"key": self.subject.keys, **place}
         marks: dict[str, Columns] = {
-            "points": keyed if colors is None else {**keyed, "value": colors}
+            "points": keyed
+            if colors is None
+            else {**keyed, "color" if isinstance(colors, list) else "value": colors}
         }
         if self.by_hand:
             marks["names"] = {**keyed, "label": self.subject.keys + 1}
@@ -34,7 +38,7 @@ class Easel:
 
     def plane(
         self,
-        colors: Floats | None = None,
+        colors: Colors | None = None,
         *,
         place: Columns | None = None,
         ground: bool = False,
@@ -62,7 +66,10 @@ class Easel:
     ) -> Frame:
         subject = self.subject
         counted = subject.embedding.k if line in ("gap", "map") else "?"
-        spans = {"plane": subject.view, "bridge": subject.view} if kind != "points" else {}
+        spans = dict.fromkeys(("plane", "inset", "bridge") * (kind != "points"), subject.view)
+        if "plane" in show[1:]:
+            marks = {"inset" if name == "plane" else name: rows for name, rows in marks.items()}
+            show = show[0], "inset"
         return Frame(
             kind,
             line,

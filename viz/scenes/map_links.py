@@ -112,7 +112,7 @@ class Links:
         marks: dict[str, Marks] = {
             "plane": easel.plane(links=self._all, own_links=own, **easel.actor(home, point))
         }
-        kind = "degrees" if facts["more"] else "degrees_few"
+        kind = "degrees" if rest > 1e-4 * terms[0] else "degrees_few"
         if not easel.by_hand:
             return easel.frame(kind, "degrees", facts, marks)
         keys, size = self.subject.keys, self.subject.size

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from PIL.ImageColor import getrgb
 lazy from scipy import sparse
 lazy from scipy.sparse.csgraph import connected_components
 
@@ -10,7 +11,20 @@ from mpbil.continuous._support.distances import squared_distances
 from mpbil.continuous.cluster_steps import Embedding
 from mpbil.core import Floats, Ints
 from viz.charts.images import SCREEN_ROWS, WEIGHT, heat_image, spaced
-from viz.charts.palette import BLUE, GREEN, GREY, INK, MIST, ORANGE, PAPER, RED, SILVER, SKY, SLATE
+from viz.charts.palette import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    MIST,
+    ORANGE,
+    PAPER,
+    PINK,
+    RED,
+    SILVER,
+    SKY,
+    SLATE,
+)
 from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Marks, Panel
 from viz.scenes.grouping import Subject, joining, map_axes, map_panel, picked
 from viz.text import Phrase
@@ -18,6 +32,7 @@ from viz.text import Phrase
 BY_HAND = 7  # up to this many points, they have names and the matrices show their numbers
 _MOST_LINKS = 1300
 _ONE_DOT = 0.2  # places in the map that are closer than this look like one
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ZERO = -8  # the power of ten at which a logarithmic axis draws an eigenvalue of 0
 
 
@@ -25,34 +40,40 @@ def _title(name: str) -> Phrase:
     return Phrase(f"eigenvector_map.{name}")
 
 
-def _point_layers(subject: Subject, size: float) -> tuple[Layer, ...]:
+def _point_layers(size: float, *between: Layer) -> tuple[Layer, ...]:
     return (
         Layer("points", "point", SLATE, size=size),
-        Layer("names", "text", PAPER, size=16, bold=True, halo=False),
-        Layer("lit", "ring", GREEN, "eigenvector_map.lit", size + 5, halo=False),
+        *between,
+        Layer("names", "text", PAPER, size=0.65 * size, bold=True, halo=False),
+        Layer("lit", "ring", INK, "eigenvector_map.lit", size + 4, halo=False),
     )
 
 
 def plane_panel(subject: Subject, name: str = "plane", **more: Any) -> Panel:
+    """With the name "inset" it is the small companion of another picture."""
+    dot, width = subject.dot, 1.5 + (subject.size < 20)
+    if name == "inset":
+        dot, more["axes"] = 0.65 * dot, (HIDDEN, HIDDEN)
     layers = (
-        Layer("ghosts", "point", SILVER, "eigenvector_map.ghost", subject.dot * 0.8, opacity=0.6),
+        Layer("ghosts", "point", SILVER, "eigenvector_map.ghost", 0.8 * dot, opacity=0.6),
         Layer("links", "segment", SKY, "eigenvector_map.link", 1.2),
-        Layer("own_links", "segment", ORANGE, size=2.5),
-        *_point_layers(subject, subject.dot),
-        Layer("pulls", "arrow", RED, "eigenvector_map.pull", 1.5 + (subject.size < 20), halo=False),
-        Layer("actor", "ring", RED, size=subject.dot + 13),
-        Layer("tags", "text", INK, size=16, bold=True, lift=0.9 + subject.dot / 25),
+        Layer("own_links", "segment", ORANGE),
+        *_point_layers(
+            dot, Layer("pulls", "arrow", RED, "eigenvector_map.pull", width, halo=False)
+        ),
+        Layer("actor", "ring", RED, size=1.3 * dot + 8),
+        Layer("tags", "text", INK, size=16, bold=True, lift=1.1 + dot / 25),
         # Unseen, and only in the frames whose points may be moved.
-        Layer("handles", "point", RED, size=subject.dot, opacity=0.01, touch="drag"),
+        Layer("handles", "point", RED, size=dot, opacity=0.01, touch="drag"),
     )
-    return subject.panel("eigenvector_map.plane", *layers, name=name, **more)
+    return subject.panel("eigenvector_map.plane", *layers, name=name, keys=(), **more)
 
 
 def heights_panel(subject: Subject) -> Panel:
     layers = (
-        Layer("ghosts", "point", SILVER, "eigenvector_map.ghost", subject.dot * 0.7),
+        Layer("ghosts", "point", SILVER, size=0.7 * subject.dot),
         Layer("stems", "segment", SILVER, size=0.8, opacity=0.5),
-        *_point_layers(subject, subject.dot),
+        *_point_layers(subject.dot),
         Layer("pulls", "arrow", INK, size=2.5),
         Layer("actor", "ring", INK, size=subject.dot + 13),
         Layer("tags", "text", INK, size=16, bold=True, lift=1.3),
@@ -64,9 +85,9 @@ def heights_panel(subject: Subject) -> Panel:
 def eigenvector_panel(subject: Subject) -> Panel:
     return map_panel(
         "eigenvector_map.map",
-        *_point_layers(subject, max(13, subject.dot)),
+        *_point_layers(max(13, subject.dot)),
         Layer("counts", "text", INK, size=16, bold=True, lift=1.5),
-        Layer("brush", "box", GREEN, size=1.5, dashed=True),
+        Layer("brush", "box", INK, size=1.5, dashed=True),
         flat=map_axes(subject.embedding) < 2,
         touch="brush",
         invite=_title("invite_brush"),
@@ -158,15 +179,15 @@ def link_rows(embedding: Embedding, place: Columns) -> Columns:
     return {**joining(*ends), "opacity": (crowding * (0.15 + 0.85 * share)).round(2), "size": width}
 
 
-def own_link_rows(embedding: Embedding, place: Columns, point: int) -> Columns:
+def own_link_rows(embedding: Embedding, place: Columns, point: int, size: float = 2.5) -> Columns:
     """One point's links, the faint ones too."""
     row = weights_of(embedding, point)
-    nodes = np.flatnonzero(row > 1e-3 * row.max())
+    nodes = np.flatnonzero(row > 5e-3 * row.max())
     nodes = nodes[spaced(len(nodes), 150)]
     others = embedding.nodes[nodes]
-    share = np.sqrt(row[nodes] / (row.max() or 1))
+    share = (row[nodes] / (row.max() or 1)) ** 0.6
     rows = joining(picked(place, np.full(len(nodes), point)), picked(place, others))
-    return {**rows, "key": others, "opacity": share.round(2)} if len(nodes) else {}
+    return {**rows, "key": others, "opacity": share.round(2), "size": size} if len(nodes) else {}
 
 
 class Eigenvalues:
@@ -190,7 +211,6 @@ class Eigenvalues:
             Layer("original", "ring", GREY, "eigenvector_map.gaussian", size + 2, halo=False),
             Layer("values", "point", BLUE, size=size),
             Layer("current", "ring", INK, size=size + 10),
-            Layer("note", "text", RED, size=18, bold=True, align="right", indent=-0.6),
             Layer("ticks", "yticks"),
         )
         heights = self.y if self.original is None else np.r_[self.y, self.original]
@@ -225,9 +245,6 @@ class Eigenvalues:
         return marks
 
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
 def lift_panel() -> Panel:
     layers = (
         Layer("bars", "rect", SILVER),
@@ -251,3 +268,21 @@ def box_around(row: int, column: int | None, size: int = 0) -> Columns:
     """A frame on one cell of a small matrix, or on a whole row of `size` cells."""
     first, last = (1, size) if column is None else (column + 1, column + 1)
     return {"x": first - 0.5, "x2": last + 0.5, "y": row + 0.5, "y2": row + 1.5}
+
+
+def blended(place: Columns) -> list[str]:
+    """A colour for each place in the map: blue to red across it, and pink to green up it."""
+    x, y = place["x"][:, None], place["y"][:, None]
+    left, right, down, up, middle = map(np.array, map(getrgb, (BLUE, RED, PINK, GREEN, GREY)))
+    tint = np.abs(x) * np.where(x < 0, left, right) + np.abs(y) * np.where(y < 0, down, up)
+    strength = np.abs(x) + np.abs(y)
+    mixed = (tint + np.maximum(0, 0.6 - strength) * middle) / np.maximum(strength, 0.6)
+    return [f"#{bytes(channels).hex()}" for channels in (mixed // 8 * 8).astype(int).tolist()]
+
+
+def small_number(value: float) -> Phrase:
+    if not 0 < value < 1e-4:
+        return Phrase("eigenvector_map.value", {"value": value})
+    digits, power = f"{value:.1e}".split("e")
+    facts = {"digits": float(digits), "power": str(int(power)).translate(_RAISED)}
+    return Phrase("eigenvector_map.tiny_value", facts)

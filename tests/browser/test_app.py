@@ -156,7 +156,9 @@ def test_the_menu_gives_the_data_and_a_lecture_that_a_finger_can_walk(screen, ne
 
 def test_keys_work_in_a_frame_without_a_click(screen, tmp_path):
     frame = f'<iframe src="{screen.server}/pbil?embed=true" width="1200" height="680"></iframe>'
-    (tmp_path / "index.html").write_text(frame, encoding="utf-8")
+    (tmp_path / "index.html").write_text(
+        f'<link rel="icon" href="data:,">{frame}', encoding="utf-8"
+    )
     with HTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
     ) as host:

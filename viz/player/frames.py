@@ -19,7 +19,7 @@ from viz.scenes.model import Frame, Scene, Turn
 from viz.text import Phrase, Text
 
 WINDOW_BYTES = 300_000
-WINDOW_FRAMES = 48
+WINDOW_FRAMES = 32
 _WORDS_BYTES = 1500  # of a frame's sentence, formula and counters
 _OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATACLASS
 _GLYPHS = {
@@ -103,7 +103,8 @@ def window(
 def _pseudocode(scene: Scene, text: Text) -> list[tuple[str | int, str]]:
     key = f"{scene.name}.{scene.code}"
     lines = enumerate(text.entries[key], 1) if key in text.entries else text.table(key).items()
-    return [(name, typeset(line, None, text)) for name, line in lines]
+    # The page's own space is too narrow to indent with.
+    return [(name, typeset(line, None, text).replace("  ", "\u2003")) for name, line in lines]
 
 
 def _panel(panel: Panel, pool: _Pool, text: Text) -> Json:

@@ -1,5 +1,4 @@
 // A cursor over frames that Python made, with its buttons and keys.
-const PREFETCH = 24; // frames ahead of the cursor that should be at hand
 const FAST = 5; // steps a second from which marks no longer travel
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -54,6 +53,11 @@ class Player {
     const { signal } = this.closing;
     addEventListener("keydown", (event) => this.press(event), { capture: true, signal });
     addEventListener("pointerdown", (event) => (this.slots.menu.open &&= event.composedPath().includes(this.slots.menu)), { signal });
+    // A knob is about to be turned, and its run should come with the frames around the cursor.
+    addEventListener("focusin", ({ target }) => {
+      const elsewhere = !this.scene.frames.some(({ step }) => step === this.step);
+      if (elsewhere && this.live && target.closest?.(".st-key-toolbar")) this.send("want", this.step);
+    }, { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.redraw(), { signal });
     addEventListener("popstate", () => followAddress(this), { signal });
     // In the app, the player takes the height that the toolbar and any message leave.
@@ -125,7 +129,7 @@ class Player {
     this.step = Math.max(0, Math.min(step, this.scene.steps - 1));
     this.allowed = calm.matches ? 0 : allowed;
     if (!this.data.figure) memory.cursors[this.data.cursor] = this.step;
-    const ahead = Math.min(PREFETCH, this.scene.frames.length);
+    const ahead = Math.ceil(this.scene.frames.length / 3);
     const wanted = [this.step, this.step + ahead, this.step - 2].find((at) => at >= 0 && at < this.scene.steps && !this.frames.has(at));
     if (wanted !== undefined && this.asked === null) this.send("want", (this.asked = wanted));
     return this.redraw();

@@ -21,6 +21,7 @@ _SLOT = re.compile(r"\[\[([~=(]?)(\w+)\)?(?::([^\]]*))?\]\]")
 _COLOR = re.compile(rf"\\({'|'.join(NAMED)})\s*\{{|\\tint\{{(\w+)\}}\{{")
 _SLOT_MARK = 0xE000  # private characters stand for the slots while LaTeX is converted
 _MARKED = re.compile("<m[a-z]+[^<>]*>([\ue000-\ue0ff])</m[a-z]+>|([\ue000-\ue0ff])")
+_BEFORE_A_SIGN = frozenset("=≈<>≤≥←→(,;[×·")
 _ATTRIBUTES = {
     *("accent", "columnalign", "displaystyle", "fence", "form", "linethickness", "lspace", "width"),
     *("mathvariant", "maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy"),
@@ -116,7 +117,7 @@ def _converted(source: str) -> tuple[list[str | _Slot], list[_Slot]]:
     return pieces, [slot for slot in slots if slot.role == "="]
 
 
-def _markup(node: Element) -> str:
+def _markup(node: Element, after_operator: bool = False) -> str:
     """Only attributes of layout pass: LaTeX can also ask for links and styles."""
     words = html.unescape(node.text or "")
     kept = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
@@ -128,8 +129,11 @@ def _markup(node: Element) -> str:
         }
     if node.tag == "mi" and len(words) == 1 and words.isalpha() and "mathvariant" not in kept:
         kept["class"] = "letter"
+    if words in ("|", "‖", "∣", "∥", "/") or (after_operator and words in ("−", "+")):
+        kept |= {"lspace": "0", "rspace": "0"}  # A browser would space these as binary operators.
     attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in kept.items())
-    inside = html.escape(words) + "".join(_markup(child) for child in node)
+    signs = [each.tag == "mo" and html.unescape(each.text or "") in _BEFORE_A_SIGN for each in node]
+    inside = html.escape(words) + "".join(map(_markup, node, [False, *signs], strict=False))
     return f"<{node.tag}{attributes}>{inside}</{node.tag}>"
 
 

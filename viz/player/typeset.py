@@ -128,7 +128,7 @@ def _markup(node: Element, after_operator: bool = False) -> str:
             "style": f"color:{color if own else css(NAMED.get(color, 'ink'))}",
         }
     if node.tag == "mi" and len(words) == 1 and words.isalpha() and "mathvariant" not in kept:
-        kept["class"] = "letter"
+        kept |= {"class": "letter", "mathvariant": "normal"}  # The style sheet slants it.
     if words in ("|", "‖", "∣", "∥", "/") or (after_operator and words in ("−", "+")):
         kept |= {"lspace": "0", "rspace": "0"}  # A browser would space these as binary operators.
     attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in kept.items())

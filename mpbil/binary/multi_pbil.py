@@ -5,9 +5,12 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from mpbil.binary._support.limits import MAX_CELLS, MAX_STRINGS, check_bits
 from mpbil.binary._support.objective import Fitness, Objective
 from mpbil.binary.adaptive.search import search
-from mpbil.binary.adaptive.settings import BitSearchSettings, bit_search_settings
+from mpbil.binary.adaptive.settings import BitSearchSettings
+from mpbil.binary.adaptive.steps import BitRound
+from mpbil.binary.creation import read_starts
 from mpbil.binary.evolution import evolve
 from mpbil.binary.settings import THESIS_PRESETS, MultiPbilSettings, thesis_settings
 from mpbil.binary.steps import MultiPbilStep
@@ -15,6 +18,7 @@ from mpbil.core import Result, Seed, drain, make_rng
 from mpbil.errors import InputError, check_choice
 from mpbil.progress import Callback
 from mpbil.rules import Rule
+from mpbil.settings import override
 from mpbil.user_function import Workers
 
 MULTI_PBIL_PRESETS = ("adaptive", *THESIS_PRESETS)
@@ -28,7 +32,8 @@ def multi_pbil_settings(
     if preset == "adaptive":
         if "elimination" in overrides:
             raise _needs_taught_preset("elimination")
-        return bit_search_settings(n_bits, **overrides)
+        check_bits(n_bits)
+        return override(BitSearchSettings(), overrides)
     return thesis_settings(n_bits, preset, **overrides)
 
 
@@ -94,14 +99,17 @@ def multi_pbil_steps(
     workers: Workers = 1,
     disp: bool = False,
     **overrides: Any,
-) -> Generator[MultiPbilStep, None, Result]:
-    """`multi_pbil`, one creation or generation at a time."""
+) -> Generator[MultiPbilStep | BitRound, None, Result]:
+    """`multi_pbil`, one creation or generation at a time; with `adaptive`, one round."""
     settings = multi_pbil_settings(n_bits, preset, **overrides)
     if isinstance(settings, BitSearchSettings):
         if update is not None:
             raise _needs_taught_preset("update")
         objective = Objective(fitness, n_bits, optimum, maxfev, 0, args, workers)  # no fixed plan
-        return objective.followed(search(objective, settings, make_rng(rng)), callback, disp)
+        places = min(MAX_STRINGS, MAX_CELLS // objective.n_bits)
+        starts = read_starts(x0, objective.n_bits, "max", places)
+        rounds = search(objective, settings, starts, make_rng(rng))
+        return objective.followed(rounds, callback, disp)
     models = min(settings.population, settings.max_models)
     planned = settings.population + models * settings.samples * settings.generations
     objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers)

@@ -6,6 +6,7 @@ import sys
 from mpbil.binary import multi_pbil, multi_pbil_settings
 from mpbil.binary.multi_pbil import MULTI_PBIL_PRESETS
 from mpbil.commands import search
+from mpbil.commands.file_options import add_file_options, file_choices
 from mpbil.inputs import Limits, bit_strings, parse_targets, read_targets
 
 _WIDEST = 64  # bits of a target that a table shows
@@ -15,14 +16,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", help="text, CSV or .xlsx, one target a row; - for standard input"
     )
+    add_file_options(parser)
     search.add_search_options(parser, MULTI_PBIL_PRESETS, multi_pbil)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.file == "-":
-        targets = parse_targets(sys.stdin.buffer.read(Limits().max_bytes + 1))
+        targets = parse_targets(sys.stdin.buffer.read(Limits().max_bytes + 1), **file_choices(args))
     else:
-        targets = read_targets(args.file.removeprefix(" "))
+        targets = read_targets(args.file.removeprefix(" "), **file_choices(args))
     n_bits = targets.n_bits
     keywords = search.search_keywords(args, multi_pbil_settings(n_bits, args.preset))
     result = multi_pbil(targets, n_bits, optimum=n_bits, **keywords)

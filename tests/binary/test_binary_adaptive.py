@@ -3,8 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.binary_problems import PROBLEMS
-from mpbil import binary
+from benchmarks.binary_problems import SHAPES, TUNING, solved
+from mpbil import InputError, binary
+from mpbil.binary.adaptive import memory, run
+from mpbil.problems.puzzles import Queens
 
 
 def as_set(strings):
@@ -12,18 +14,17 @@ def as_set(strings):
 
 
 @pytest.mark.parametrize("layout", binary.LAYOUTS)
-@pytest.mark.parametrize("optimum", [None, 100])
-def test_100_targets_within_150k_evaluations(layout, optimum):
+def test_100_targets_within_80k_evaluations(layout):
     targets = binary.simulate_targets(100, 100, 5, layout, rng=7)
-    result = binary.multi_pbil(lambda strings: targets(strings), 100, optimum=optimum, rng=7)
+    result = binary.multi_pbil(lambda strings: targets(strings), 100, rng=7)
     assert as_set(result.xl) == as_set(targets.bits)
-    assert result.stop == "all_explained" and result.nfev <= 150_000
+    assert result.stop == "all_explained" and result.nfev <= 80_000
 
 
 def test_long_strings():
     targets = binary.simulate_targets(20, 1000, 5, "clustered", rng=7)
     result = binary.multi_pbil(targets, 1000, rng=7)
-    assert as_set(result.xl) == as_set(targets.bits) and result.nfev < 100_000
+    assert as_set(result.xl) == as_set(targets.bits) and result.nfev < 70_000
 
 
 @pytest.mark.parametrize(
@@ -36,26 +37,101 @@ def test_scale_offset_and_sign_do_not_matter(scale, offset):
     assert result.fun == scale * 40 + offset and result.stop == "all_explained"
 
 
+CASES = (
+    TUNING
+    | SHAPES
+    | {"6 queens": lambda _: solved(Queens(6)), "5 queens": lambda _: solved(Queens(5))}
+)
+
+
 @pytest.mark.parametrize(
     "name",
     [
+        "6 queens",
+        "spin glass, 6 × 6",
+        "traps, 10 × 4",
+        "pitted targets, 64 bits",
         "targets, squared",
         "unequal peaks",
-        "weighted bits",
-        "OneMax, 200 bits",
         "TwoMax, 100 bits",
         "8 bits of 40 ignored",
-        "Royal Road, 8 × 8",
-        "traps, 10 × 4",
     ],
 )
-@pytest.mark.parametrize("told", [False, True])
-def test_other_functions_give_all_their_optima_and_no_lesser_peak(name, told):
-    problem = PROBLEMS[name](7)
-    optimum = problem.optimum if told else None
-    result = binary.multi_pbil(problem.fitness, problem.n_bits, optimum=optimum, rng=7)
-    assert len(as_set(result.xl)) == len(result.xl) == problem.n_optima
-    np.testing.assert_allclose(problem.fitness(result.xl), problem.optimum)
+def test_it_stops_by_itself_with_every_optimum_and_pays_once_for_a_string(name):
+    case, tried = CASES[name](7), []
+    result = binary.multi_pbil(lambda x: tried.append(x) or case.fitness(x), case.n_bits, rng=7)
+    assert as_set(result.xl) == as_set(case.optima) and len(result.xl) == len(case.optima)
+    assert result.success and result.unseen == 0
+    assert len(as_set(np.concatenate(tried))) == result.nfev
+
+
+@pytest.mark.parametrize("name", ["tight knapsack, 100", "3-SAT, 40 variables"])
+def test_harder_problems_give_every_optimum_early(name):
+    case = TUNING[name](7)
+
+    def has_all(result):
+        return result.fun == case.optimum and len(result.xl) == len(case.optima)
+
+    result = binary.multi_pbil(case.fitness, case.n_bits, maxfev=300_000, rng=7, callback=has_all)
+    assert as_set(result.xl) == as_set(case.optima)
+
+
+def test_a_small_budget_gives_no_success_and_says_how_many_are_missing():
+    result = binary.multi_pbil(Queens(8), 24, maxfev=30_000, rng=0)
+    assert not result.success and 0 < len(result.xl) < 92
+    assert 92 / 3 < len(result.xl) + result.unseen < 92 * 3
+
+
+def test_the_true_optimum_changes_nothing():
+    case = TUNING["spin glass, 6 × 6"](2)
+    blind, told = (
+        binary.multi_pbil(case.fitness, 36, optimum=optimum, rng=0)
+        for optimum in (None, case.optimum)
+    )
+    assert (told.nfev, told.found_at.tolist()) == (blind.nfev, blind.found_at.tolist())
+
+
+def test_below_a_given_optimum_it_goes_on_to_its_default_budget(monkeypatch):
+    monkeypatch.setattr(run, "EFFORT", 100_000)
+    case = TUNING["spin glass, 6 × 6"](2)
+    result = binary.multi_pbil(case.fitness, 36, optimum=case.optimum + 1, rng=0)
+    assert (result.stop, result.success, len(result.xl)) == ("effort", False, 0)
+
+
+def test_a_needle_met_once_is_no_evidence_that_there_is_no_other():
+    needles = binary.simulate_targets(2, 40, 10, "uniform", rng=0)
+    result = binary.multi_pbil(
+        lambda x: needles(x) == 40, 40, x0=needles.bits[0], maxfev=50_000, rng=0
+    )
+    assert result.found_at.tolist() == [1] and not result.success
+
+
+def test_a_full_memory_costs_only_repeats(monkeypatch):
+    monkeypatch.setattr(memory, "MAX_REMEMBERED", 500)
+    targets = binary.simulate_targets(8, 40, 4, rng=0)
+    assert as_set(binary.multi_pbil(targets, 40, rng=0).xl) == as_set(targets.bits)
+
+
+@pytest.mark.parametrize("n_bits", [48, 62, 80])
+def test_powers_of_two_have_one_optimum(n_bits):
+    weights = np.array([2**power for power in range(n_bits)])
+    result = binary.multi_pbil(lambda x: x @ weights, n_bits, rng=0)
+    assert result.xl.tolist() == [[True] * n_bits] and result.success
+
+
+def test_workers_and_args_give_the_run_of_one_process():
+    alone, shared = (
+        binary.multi_pbil(lambda x, k: abs(x.sum(axis=1) - k), 20, args=(10,), workers=n, rng=0)
+        for n in (1, 2)
+    )
+    assert len(alone.xl) == 2
+    assert (shared.nfev, shared.found_at.tolist()) == (alone.nfev, alone.found_at.tolist())
+
+
+@pytest.mark.parametrize("rule", ["update", "elimination"])
+def test_the_taught_rules_are_refused(rule):
+    with pytest.raises(InputError, match=f"{rule}.*repaired"):
+        binary.multi_pbil(Queens(4), 8, **{rule: lambda *_: 0})
 
 
 def test_optima_that_differ_by_rounding_tie_and_a_huge_penalty_blurs_nothing():
@@ -101,29 +177,12 @@ def test_targets_that_touch_are_all_found(seed, n_targets, distance):
     assert as_set(binary.multi_pbil(targets, 30, rng=seed).xl) == as_set(targets.bits)
 
 
-def test_it_gives_up_on_a_function_with_thousands_of_scattered_optima():
-    targets = binary.simulate_targets(5, 40, 8, rng=1)
-    result = binary.multi_pbil(lambda strings: -targets(strings), 40, restarts=100, rng=0)
-    assert result.stop == "restarts" and set(result.funl) == {result.fun}
-
-
-def test_steps_show_why():
-    targets = binary.simulate_targets(12, 40, 6, rng=0)
-    alive, reasons = {}, []
-    for step in binary.multi_pbil_steps(targets, 40, optimum=40, rng=0):
-        if isinstance(step, binary.Creation):
-            if step.surprise is not None:
-                beyond = step.fitness - binary.TargetSet(step.found)(step.population)
-                np.testing.assert_array_equal(step.surprise, beyond)
-                assert (beyond[step.founded] > 0).all()
-            alive |= dict(zip(step.model_ids, step.p, strict=True))
-            continue
-        assert step.model_ids.tolist() == list(alive) and len(alive) <= 8
-        np.testing.assert_array_equal(step.p_before, list(alive.values()))
-        np.testing.assert_allclose(step.p_learned, step.p_before + 0.3 * step.pull)
-        alive = dict(zip(step.model_ids, step.p_mutated, strict=True))
-        for ending in step.endings:
-            del alive[ending.model_id]
-            assert 0 <= ending.optimum < len(step.found)
-            reasons.append(ending.reason)
-    assert not alive and "explained" in reasons and len(step.found) == 12
+def test_rounds_tell_what_happened():
+    targets, known = binary.simulate_targets(12, 40, 6, rng=0), None
+    for step in binary.multi_pbil_steps(targets, 40, rng=0):
+        if known is not None:  # a scout is called unexplained only if it is on an unknown hill
+            on_new_hill = step.scouts.values > known(step.scouts.strings)
+            assert on_new_hill[step.founders].all()
+        np.testing.assert_array_equal(step.found[step.reached], step.ends)
+        known = binary.TargetSet(step.found)
+    assert step.evidence.stop == "all_explained" and len(step.found) == 12

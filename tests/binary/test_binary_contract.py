@@ -13,7 +13,7 @@ from mpbil import InputError, binary
 SMALL = {"population": 40, "generations": 40}
 ALGORITHMS = {
     "pbil": ("pbil", {"samples": 20, "generations": 80}),
-    "adaptive": ("multi_pbil", {"population": 100, "quiet_scouts": 50}),
+    "adaptive": ("multi_pbil", {}),
     "repaired": ("multi_pbil", {"preset": "repaired", "samples": 20, **SMALL}),
     "as_printed": ("multi_pbil", {"preset": "as_printed", "samples": 20, **SMALL}),
     "ga_tuned": ("sharing_ga", {"population": 100, "generations": 40}),
@@ -57,7 +57,7 @@ def test_watching_changes_nothing_and_steps_stay_as_yielded(algorithm, optimum):
 
 def test_found_only_grows_and_holds_only_targets(algorithm):
     for before, after in itertools.pairwise(steps(algorithm, optimum=16)):
-        assert after.nfev > before.nfev
+        assert after.nfev >= before.nfev
         np.testing.assert_array_equal(after.found[: len(before.found)], before.found)
         assert TARGETS.score(after.found).n_wrong == 0
 

@@ -69,6 +69,8 @@ class Best:
         facts = values[rows].tolist(), exact[rows].tolist(), (nfev + 1 + rows).tolist()
         new: dict[bytes, Record] = {}
         for key, record in zip(keys, map(Record, *facts, strict=True), strict=True):
+            if self._is_exactly_less(record):
+                continue
             if key not in self._close or record.value > self._close[key].value:
                 new.setdefault(key, record)
                 self._top = max(self._top, record.exact)

@@ -24,14 +24,16 @@ type Fitness = Callable[..., ArrayLike]  # takes bool (strings, n_bits), and the
 FINISHED = frozendict(
     optimum="Reached the optimum.",
     models_ended="Every model has ended.",
-    all_explained="The peaks found explain every scout of the last waves.",
-    no_new_optima="Many models in a row have found no new optimum.",
+    all_explained="The optima found explain every scout of the last waves.",
+    no_new_optima="Independent searches keep arriving at the same optima.",
+    exhausted="Tried every string.",
     no_progress="The best value stopped improving.",
     generations="Ran all the generations.",
     restarts="Made all the restarts; more optima may remain.",
 )
 STOPS = FINISHED | frozendict(
     maxfev="Spent the evaluations that maxfev allows before the search had ended.",
+    effort="Spent the default budget before the search had ended; set maxfev to go on.",
     flat="The fitness is flat: every string tried has the same value.",
     not_finite="The fitness was NaN or -inf for every string tried.",
     too_many_optima="There are more optima than a run can list: they may form a plateau.",
@@ -133,6 +135,10 @@ class Objective:
     def arrive(self, strings: Bits) -> None:
         """Count the ends of independent searches, one a row, toward the result's `hits`."""
         self._arrivals.update(key for key in map(bytes, strings) if key in self.ties.rows)
+
+    def set_arrivals(self, hits: Ints) -> None:
+        """For a search that keeps its own count, with one number for each of `ties`."""
+        self._arrivals = Counter(dict(zip(self.ties.rows, hits.tolist(), strict=True)))
 
     @property
     def hits(self) -> Ints:

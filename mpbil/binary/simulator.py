@@ -50,7 +50,7 @@ def simulate_targets(
             min_distance=distance,
             most=most,
         )
-    placed = _place(_PROPOSALS[layout], n_targets, n_bits, distance, generator)
+    placed = place_targets(_PROPOSALS[layout], n_targets, n_bits, distance, generator)
     if len(placed) == n_targets:
         return TargetSet(placed, layout)
     code = hadamard_code(n_targets, n_bits, distance, generator)
@@ -84,7 +84,7 @@ def most_targets(n_bits: int, distance: int) -> int:
 Proposal = Callable[[Bits, Bits, int, np.random.Generator], Bits]
 
 
-def _place(
+def place_targets(
     propose: Proposal, n_targets: int, n_bits: int, distance: int, rng: np.random.Generator
 ) -> Bits:
     """Add targets one by one, each the first candidate that is far enough from the others."""
@@ -94,9 +94,9 @@ def _place(
     for count in range(n_targets):
         candidates = sample(np.full(n_bits, 0.5), 1, rng)
         while True:
-            candidates = propose(bits[:count], candidates, distance, rng)
+            candidates = propose(bits[:count], candidates, distance, rng)  # line: draw
             fits = (hamming(pack(candidates), words[:, :count]) >= distance).all(axis=1)
-            if fits.any():
+            if fits.any():  # line: apart
                 break
             wasted += 10**5 + len(candidates) * (30 * n_bits + 4 * count * len(words))
             if wasted > _PATIENCE:

@@ -68,8 +68,9 @@ class TargetSet:
     def __call__(self, strings: ArrayLike) -> Floats:
         """The number of bits that each string shares with its nearest target."""
         bits = self._strings(strings)
-        distances = nearest_distance(pack(np.atleast_2d(bits)), self._words)
-        return np.subtract(self.n_bits, distances, dtype=float).reshape(bits.shape[:-1])[()]
+        unequal = nearest_distance(pack(np.atleast_2d(bits)), self._words)  # line: compare
+        fitness = np.subtract(self.n_bits, unequal, dtype=float)  # line: fitness
+        return fitness.reshape(bits.shape[:-1])[()]
 
     def matches(self, strings: ArrayLike) -> Ints:
         """Bits shared with each target: (strings, n_targets), or (n_targets,) for one string."""

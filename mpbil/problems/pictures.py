@@ -30,6 +30,7 @@ DRAWINGS = frozendict(
 )
 ICONS = ("heart", "ring", "cross", "arrow", "stairs")  # far from each other
 NEIGHBOURS = ("smile", "frown", "cross", "arrow")  # the faces are four pixels apart
+PICTURES = frozendict(icons=ICONS, neighbours=NEIGHBOURS)
 
 
 def pictures(*names: str) -> TargetSet:

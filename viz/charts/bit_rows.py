@@ -100,10 +100,6 @@ def outline(row: int, n_bits: int) -> Columns:
     return {"x": 0.5, "x2": n_bits + 0.5, "y": row + 0.5, "y2": row + 1.5}
 
 
-def column_outline(bit: int, span: Span) -> Columns:
-    return {"x": bit + 0.5, "x2": bit + 1.5, "y": span[0], "y2": span[1]}
-
-
 def notes(rows: ArrayLike, labels: Sequence[Any] | str, n_bits: int) -> Columns:
     """Words in the right margin, beside their rows."""
     return {"y": np.asarray(rows) + 1, "x": n_bits * 1.008 + 0.5, "label": labels}
@@ -113,19 +109,18 @@ def ticks(found: Bits, n_bits: int) -> Marks:
     return {"notes": notes(np.flatnonzero(found), "✓", n_bits)}
 
 
-def row_bars(values: ArrayLike, rows: ArrayLike | None = None, start: float = 0) -> Columns:
-    """A bar for each row of the panel of bits that stands to its left."""
-    lengths = np.atleast_1d(values)
-    middles = np.arange(1, len(lengths) + 1) if rows is None else np.atleast_1d(rows) + 1
-    return {"x2": lengths, "x": start, "y": middles - 0.4, "y2": middles + 0.4}
-
-
-PROBABILITY_BARS = (
+_PROBABILITY_BARS = (
     Layer("low", "rect", BLUE, "charts.leans_zero"),
     Layer("high", "rect", ORANGE, "charts.leans_one"),
     Layer("even", "rect", GREY),
     Layer("half", "segment", INK, size=1, dashed=True),
 )
+
+
+def probability_panel(name: str, title: Phrase, n_bits: int) -> Panel:
+    return Panel(
+        name, title, BITS, Axis(), across(n_bits), (0, 1), _PROBABILITY_BARS, phone_height=8
+    )
 
 
 def probability_bars(p: Floats) -> dict[str, Columns]:

@@ -5,36 +5,47 @@ from mpbil.errors import InputError
 from mpbil.settings import Whole
 from viz.knob import Knob, engine_knobs, pick
 from viz.knobs.targets import bit_count
+from viz.rules import rule_knob, rule_options
 lazy from viz.settings import Options, Settings
 
 MAX_BIT_EVALUATIONS = 5 * 10**10  # the thesis's largest: 500 × 500 × 200 × 1000 bits
 
-# Small enough to read on a slide: about twenty models, done in some forty generations.
-CLASSROOM_PBIL = frozendict(samples=12, generations=150)
+# Small enough to read on a slide: on the icons, some 25 models, done in about 60 generations.
+CLASSROOM_PBIL = frozendict(samples=20, generations=300)
 CLASSROOM_MULTI_PBIL = frozendict(
     preset="repaired",
     population=100,
-    first_population="fair",
-    creation_factor=60.0,
+    creation_factor=58.0,
     initial_blend=0.5,
     samples=20,
     elimination_threshold=0.85,
 )
-CLASSROOM_GA = frozendict(preset="tuned", population=300, generations=60)
+CLASSROOM_GA = frozendict(preset="tuned", population=250, generations=200)
 
 
 def pbil_options(settings: Settings) -> Options:
-    return {**CLASSROOM_PBIL, **settings.for_engine("pbil")}
+    return {
+        **CLASSROOM_PBIL,
+        **settings.for_engine("pbil"),
+        **rule_options(settings, "update_rule"),
+    }
 
 
 def multi_pbil_options(settings: Settings) -> Options:
     known = vars(_multi_preset(settings))
     given = {name: value for name, value in settings.for_engine("multi").items() if name in known}
-    return _named(settings.preset, CLASSROOM_MULTI_PBIL) | given
+    own = rule_options(settings, "elimination_rule")
+    return _named(settings.preset, CLASSROOM_MULTI_PBIL) | given | own
+
+
+def rival_options(settings: Settings) -> Options:
+    """The race's Multi-PBIL, which no knob of another page changes."""
+    return _named(settings.rival, CLASSROOM_MULTI_PBIL)
 
 
 def ga_options(settings: Settings) -> Options:
-    return _named(settings.ga_preset, CLASSROOM_GA) | settings.for_engine("ga")
+    own = rule_options(settings, "sharing_rule")
+    return _named(settings.ga_preset, CLASSROOM_GA) | settings.for_engine("ga") | own
 
 
 def check_multi_pbil_size(settings: Settings) -> None:
@@ -72,6 +83,10 @@ def _ga_preset(settings: Settings) -> object:
     return binary.sharing_ga_settings(bit_count(settings), **named)
 
 
+def _racing(settings: Settings) -> bool:
+    return bool(settings.ga_view == "race")
+
+
 _STRINGS, _GENERATIONS = (1, 500), (1, 2000)
 KNOBS = (
     *engine_knobs(
@@ -82,6 +97,7 @@ KNOBS = (
         limits={"samples": _STRINGS, "generations": _GENERATIONS},
         without=("tournament", "patience"),
     ),
+    rule_knob("update_rule", "pbil"),
     pick("preset", "multi", "classroom", "repaired", "as_printed", "adaptive"),
     *engine_knobs(
         binary.MultiPbilSettings,
@@ -92,8 +108,8 @@ KNOBS = (
         without=("tournament", "patience"),
         stale_after=("preset",),
     ),
-    Knob("wave", "wave", Whole(1, 1000), 1, applies=lambda chosen: chosen.preset == "adaptive"),
-    pick("heatmap", "heatmap", "probability", "agreement"),
+    rule_knob("elimination_rule", "multi"),
+    pick("heatmap", "heatmap", "pictures", "probability", "agreement"),
     Knob("model", "heatmap", Whole(1, 100_000), 1, stale_after=("preset",)),
     pick("ga_preset", "ga", "classroom", "tuned", "as_printed"),
     *engine_knobs(
@@ -109,5 +125,15 @@ KNOBS = (
         },
         without=("scaling", "tournament_size", "flip_probability"),
         stale_after=("ga_preset",),
+    ),
+    rule_knob("sharing_rule", "ga"),
+    pick("ga_view", "race", "niches", "race"),
+    pick("rival", "race", "classroom", "repaired", "adaptive", applies=_racing),
+    Knob(
+        "pits",
+        "race",
+        Whole(0, 20),
+        0,
+        applies=lambda chosen: _racing(chosen) and chosen.layout != "fitness",
     ),
 )

@@ -1,26 +1,50 @@
 """The problem of lecture 1: which strings are perfect."""
 
+from contextlib import suppress
+
 from mpbil.binary import LAYOUTS
-from mpbil.settings import Whole
-from viz.knob import Knob, Typed, pick
-from viz.limits import MAX_BITS, MAX_TARGETS
+from mpbil.errors import InputError
+from mpbil.inputs import parse_bit_formula
+from mpbil.problems.pictures import DRAWINGS, PICTURES
+from mpbil.settings import Choice, Whole
+from viz.knob import Knob, Typed
+from viz.limits import MAX_BITS, MAX_FORMULA, MAX_TARGETS
 lazy from viz.settings import Settings
 
-
-def _simulated(settings: Settings) -> bool:
-    return settings.layout in LAYOUTS
+_SIZES = frozendict(n_targets=4, n_bits=32, min_distance=8)
 
 
 def bit_count(settings: Settings) -> int:
-    own = settings.own_targets.partition("_")[0] if settings.layout == "own" else ""
-    return len(own) or int(settings.n_bits)
+    layout = settings.resolved("layout")
+    if layout in PICTURES:
+        return len(DRAWINGS[PICTURES[layout][0]])
+    if layout == "fitness" and isinstance(settings.fitness, str) and not settings.n_bits:
+        with suppress(InputError):  # The run reports a formula that cannot be read.
+            return parse_bit_formula(settings.fitness).n_bits
+    own = settings.own_targets.partition("_")[0] if layout == "own" else ""
+    return len(own) or int(settings.n_bits or _SIZES["n_bits"])
+
+
+def _usual_layout(settings: Settings) -> str:
+    """Whoever gives a size means the simulator."""
+    return "icons" if _SIZES.keys().isdisjoint(settings.changed) else LAYOUTS[0]
+
+
+def _size(key: str, low: int, high: int) -> Knob:
+    return Knob(
+        key,
+        "targets",
+        Whole(low, high),
+        usual=bit_count if key == "n_bits" else lambda _: _SIZES[key],
+        applies=lambda chosen: chosen.resolved("layout") in LAYOUTS,
+    )
 
 
 KNOBS = (
-    pick("layout", "targets", *LAYOUTS, "own"),
-    Knob("n_targets", "targets", Whole(1, MAX_TARGETS), 4, applies=_simulated),
-    Knob("n_bits", "targets", Whole(2, MAX_BITS), 32, applies=_simulated),
-    Knob("min_distance", "targets", Whole(1, MAX_BITS), 8, applies=_simulated),
+    Knob("layout", "targets", Choice((*PICTURES, *LAYOUTS, "own", "fitness")), usual=_usual_layout),
+    _size("n_targets", 1, MAX_TARGETS),
+    _size("n_bits", 2, MAX_BITS),
+    _size("min_distance", 1, MAX_BITS),
     Knob(
         "own_targets",
         "targets",
@@ -29,5 +53,20 @@ KNOBS = (
         own_switch="layout",
         widget=False,
     ),
-    Knob("string", "string", Typed(MAX_BITS, r"[01]*"), "", stale_after=("n_bits", "layout")),
+    Knob(
+        "fitness",
+        "targets",
+        Typed(MAX_FORMULA),
+        "",
+        own_switch="layout",
+        own_options=("fitness",),
+        widget=False,
+    ),
+    Knob(
+        "string",
+        "string",
+        Typed(MAX_BITS, r"[01]*"),
+        "",
+        stale_after=("n_bits", "layout", "own_targets", "fitness"),
+    ),
 )

@@ -6,18 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 import mpbil
-from mpbil.binary import Creation, Ending, Generation, MultiPbilStep, TargetSet
+from mpbil.binary import Creation, Ending, Generation, TargetSet, elimination_scores
 from mpbil.core import Bits, Floats, Ints, Result
 from viz.charts.images import spaced
 from viz.knobs.binary import check_multi_pbil_size, multi_pbil_options
-from viz.runs.binary import targets_of
+from viz.runs.bit_problem import problem_of
 from viz.runs.cache import shared, watch
 from viz.runs.thinning import Thinner
 from viz.settings import Settings
 
 SHOWN_BITS = 250
 POINTABLE_CELLS = 2600  # up to here a cell is large enough to point at, so whole steps are kept
-KEPT_WAVES = 12
 
 
 @dataclass(frozen=True)
@@ -49,41 +48,28 @@ class Snapshot:
 class Fate:
     generation: int
     ending: Ending
-    target: int  # the one it found, or was heading for
-
-
-@dataclass(frozen=True)
-class Wave:
-    generation: int  # after which it came
-    first_model: int
-    n_models: int
-    nfev: int
-    creation: Creation | None  # the first few are kept
+    target: int  # the one that it found, or was stopped for
+    listed: bool  # false if it met an optimum that the answers lack
+    nearer: int | None  # another target, which its p is nearer to
 
 
 @dataclass(frozen=True)
 class MultiPbilRun:
     targets: TargetSet
     columns: Ints  # the bits that snapshots hold
-    waves: list[Wave]
+    creation: Creation
     snapshots: list[Snapshot]
     fates: list[Fate]
+    spent: Ints  # the evaluations by the end of each generation, from 0
     result: Result
-
-    def creation(self, number: int) -> Creation:
-        """Of the kept waves that founded a model: this one, from 1, or else the last."""
-        kept = [wave.creation for wave in self.waves if wave.creation and wave.n_models]
-        return kept[min(number, len(kept)) - 1]
 
     @property
     def n_models(self) -> int:
-        return sum(wave.n_models for wave in self.waves)
+        return len(self.creation.p)
 
     @property
-    def births(self) -> Ints:
-        """The generation after which each model was created."""
-        counts = [wave.n_models for wave in self.waves]
-        return np.repeat([wave.generation for wave in self.waves], counts)
+    def generations(self) -> int:
+        return len(self.spent) - 1
 
 
 def multi_pbil_run(settings: Settings) -> MultiPbilRun:
@@ -93,49 +79,46 @@ def multi_pbil_run(settings: Settings) -> MultiPbilRun:
 @shared
 def _run(settings: Settings) -> MultiPbilRun:
     check_multi_pbil_size(settings)
-    targets = targets_of(settings)
-    recorder = _Recorder(targets, settings.resolved("generations"))
-    options = multi_pbil_options(settings)
-    steps = mpbil.multi_pbil_steps(
-        targets, targets.n_bits, optimum=targets.n_bits, rng=settings.seed, **options
-    )
-    result = watch(steps, recorder.keep, recorder.share_done)
-    snapshots = recorder.snapshots.finish()
-    return MultiPbilRun(
-        targets, recorder.columns, recorder.waves, snapshots, recorder.fates, result
-    )
+    problem = problem_of(settings)
+    steps = problem.solver(mpbil.multi_pbil_steps, settings.seed)(**multi_pbil_options(settings))
+    creation = next(steps)
+    assert isinstance(creation, Creation)
+    kept = _Recorder(problem.targets, creation, settings.resolved("generations"))
+    result = watch(steps, kept.keep, kept.share_done)
+    record = kept.snapshots.finish(), kept.fates, np.array(kept.spent)
+    return MultiPbilRun(problem.targets, kept.columns, creation, *record, result)
 
 
 class _Recorder:
-    def __init__(self, targets: TargetSet, generations: int | None) -> None:
+    def __init__(self, targets: TargetSet, creation: Creation, generations: int) -> None:
         self.targets, self.generations = targets, generations
         self.columns = spaced(targets.n_bits, SHOWN_BITS)
-        self.p = np.empty((0, targets.n_bits), dtype=np.float32)
-        self.generation = 0
-        self.waves: list[Wave] = []
+        self.p = creation.p.astype(np.float32)
+        self.spent = [creation.nfev]
         self.fates: list[Fate] = []
         self.snapshots = Thinner(self._snapshot, most=320, budget=14_000_000)
 
-    def keep(self, step: MultiPbilStep) -> None:
-        if isinstance(step, Creation):
-            kept = step if len(self.waves) < KEPT_WAVES else None
-            self.waves.append(Wave(self.generation, len(self.p), len(step.p), step.nfev, kept))
-            self.p = np.concatenate([self.p, step.p], dtype=np.float32)
-            return
-        self.generation = step.generation
+    def keep(self, step: object) -> None:
+        assert isinstance(step, Generation)
         self.p[step.model_ids] = step.p_mutated
-        for ending in step.endings:
-            own = self.p[ending.model_id] > 0.5
-            goal = own if ending.optimum is None else step.found[ending.optimum]
-            self.fates.append(Fate(step.generation, ending, int(self.targets.nearest(goal))))
+        self.spent.append(step.nfev)
+        self.fates += [self._fate(step, ending) for ending in step.endings]
         self.snapshots.add(step)
 
-    def share_done(self, step: MultiPbilStep) -> float:
-        if self.generations is None:
-            return len(step.found) / len(self.targets)
+    def share_done(self, _: object) -> float:
         # Models end late and together, so how sure they are says more than how many have ended.
-        certainty = float(np.abs(2 * self.p[::10] - 1).mean()) ** 3
-        return max(self.generation / self.generations, certainty * min(1, self.generation / 200))
+        certainty, generation = float(np.abs(2 * self.p[::10] - 1).mean()) ** 3, len(self.spent)
+        return max(generation / self.generations, certainty * min(1, generation / 200))
+
+    def _fate(self, step: Generation, ending: Ending) -> Fate:
+        p = self.p[ending.model_id]
+        goal = p > 0.5 if ending.optimum is None else step.found[ending.optimum]
+        target = int(self.targets.nearest(goal))
+        nearness = elimination_scores("proximity", p, self.targets.bits)[0]
+        nearer = int(nearness.argmax()) if nearness.max() > nearness[target] else None
+        return Fate(
+            step.generation, ending, target, bool((goal == self.targets.bits[target]).all()), nearer
+        )
 
     def _snapshot(self, step: Generation) -> Snapshot:
         return Snapshot(

@@ -1,56 +1,88 @@
-"""Stop paying for a found target: a lifeline for each model, and what elimination saves."""
+"""Stop paying for a found target: a tile beside the picture that it is turning into."""
 
+import math
 from copy import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from mpbil.binary import elimination_scores
+from mpbil.binary.elimination import Referee
 from viz.charts import bit_rows as rows
+from viz.charts.board import Board, Spot, board_panel, grid
 from viz.charts.curves import curve, head, progress_panel
-from viz.charts.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
-from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Panel
+from viz.charts.palette import GREEN, GREY, INK, NAVY, RED, SILVER
+from viz.charts.panel import Axis, Columns, Layer, Marks, Panel
+from viz.rules import is_own
 from viz.runs.multi_pbil import MultiPbilRun, multi_pbil_run
-from viz.scenes import timeline
+from viz.scenes import bit_stage, model_views, timeline
+from viz.scenes.bit_stage import target_name
 from viz.scenes.model import Cue, Frame, Scene
+from viz.scenes.model_views import STATE_COLORS, STATE_KEYS, model_name
 from viz.settings import Settings
 from viz.text import Phrase
 
 GROUPS = ("multi", "targets")
-IN_VIEW = ("elimination", "elimination_threshold", "preset")
-GRID = '"lifelines scores" 2.3fr "progress progress" 1fr / 2.6fr 1fr'
-_LINES = {"start": 1, "wave": 1, "generation": 4, "new_optimum": 3, "known_optimum": 3, "end": 1}
-_ENDINGS = {
-    "new_optimum": (GREEN, "diamond"),
-    "known_optimum": (ORANGE, "circle"),
-    "eliminated": (RED, "cross"),
-}
-_LABELLED_ROWS = 40
+IN_VIEW = ("elimination", "elimination_threshold")
+
+_BY_DISTANCE = ("proximity", "euclidean", "sum_ratio")
+_SHELF = 8  # targets that fit along the top
+_GAUGE = (1.2, 9.8, 6.55)  # left, right, y
+
+
+class _Pair(NamedTuple):
+    """The model that a frame is about, and the found target that it is set beside."""
+
+    model: int
+    target: int
+    score: float | None = None
+    state: str | None = None
+    victim: int | None = None  # a target that is still missing, and that it was nearer to
 
 
 def scene(settings: Settings) -> Scene:
     story = _Story(settings)
-    cues = [
-        Cue(
-            partial(story.frame, index),
-            opens=moment.kind in ("generation", "end"),
-            event=moment.kind == "end" or bool(moment.fates),
-        )
-        for index, moment in enumerate(story.moments)
-    ]
-    return Scene("elimination", GRID, story.panels(), cues, story.facts, story.curve)
+    return Scene(
+        "elimination",
+        story.panels(),
+        story.cues(),
+        story.facts,
+        story.curve,
+        sources=(Referee.judge,),
+        about=bit_stage.about(settings),
+        sheet=partial(timeline.models_sheet, story.run),
+        script=partial(_script, settings),
+    )
+
+
+def _script(settings: Settings) -> str:
+    return bit_stage.script(
+        settings,
+        f"result = {timeline.solving('multi_pbil', settings)}",
+        f"without = {timeline.solving('multi_pbil', settings, elimination='none')}",
+        'print(len(result.xl), "optima in", result.nfev, "evaluations")',
+        'print("without elimination:", len(without.xl), "in", without.nfev)',
+    )
 
 
 class _Story:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.run = settings, multi_pbil_run(settings)
-        self.moments = timeline.moments(self.run)
-        self.facts = timeline.run_facts(self.run, settings)
-        self.rule = settings.resolved("elimination")
-        self.curve = _cost(self.run)
+        self.moments, self.facts = (
+            timeline.moments(self.run),
+            timeline.run_facts(self.run, settings),
+        )
+        self.rule = (
+            "own" if is_own(settings, "elimination_rule") else settings.resolved("elimination")
+        )
+        self.curve, self.has_wall = _cost(self.run), model_views.fits_a_wall(self.run)
+        self.icons = self.run.targets.bits[:, self.run.columns]
         self.unchecked = None
-        if self.rule not in (None, "none"):
-            self.unchecked = multi_pbil_run(replace(settings, elimination="none"))
+        if self.rule != "none":
+            self.unchecked = multi_pbil_run(
+                replace(settings, elimination="none", elimination_rule=None)
+            )
             without = timeline.run_facts(self.unchecked, settings)
             saved = without["evaluations"] - self.facts["evaluations"]
             self.facts |= {
@@ -60,136 +92,277 @@ class _Story:
                 "found_without": without["found"],
                 "lost": without["found"] - self.facts["found"],
             }
-        self.last = self.run.snapshots[-1].generation
-        self.births, self.deaths = self.run.births, np.full(self.run.n_models, self.last)
-        for fate in self.run.fates:
-            self.deaths[fate.ending.model_id] = fate.generation
+
+    def cues(self) -> list[Cue]:
+        """A lecture stops at the first find, the first three eliminations, and the first two that cost a target."""
+        cues, quota = [], {"new_optimum": 1, "known_optimum": 1, "eliminated": 3, "neighbour": 2}
+        for index, moment in enumerate(self.moments):
+            pair = self._ending(moment)
+            tag = pair and (
+                "neighbour"
+                if pair.victim is not None
+                else "eliminated"
+                if pair.state == "eliminated"
+                else moment.kind
+            )
+            quota[tag or ""] = left = quota.get(tag or "", 0) - 1
+            opens, event = (
+                moment.kind in ("generation", "end"),
+                moment.kind == "end" or bool(moment.fates),
+            )
+            cues.append(
+                Cue(
+                    partial(self.frame, index),
+                    opens,
+                    event,
+                    stop=left >= 0,
+                    tags=(tag,) if tag else (),
+                )
+            )
+        return cues
 
     def panels(self) -> list[Panel]:
-        count = self.run.n_models
-        size = float(np.clip(260 / count, 5, 13))
-        endings = [
-            Layer(name, "point", color, f"elimination.{name}", size, shape, timed=True)
-            for name, (color, shape) in _ENDINGS.items()
-        ]
-        cost = _cost(self.unchecked) if self.unchecked else self.curve
-        progress = progress_panel(
-            Phrase("elimination.cost"),
-            Axis("charts.generation", "whole"),
-            Axis(),
-            self.curve,
-            (0, 1.08 * max(cost["y"].max(), self.curve["y"].max())),
-            "line",
+        longest = max(self.run.spent[-1], self.unchecked.spent[-1] if self.unchecked else 0)
+        axes = Axis("charts.generation", "whole"), Axis()
+        cost = progress_panel(
+            Phrase("elimination.cost"), *axes, self.curve, (0, 1.08 * longest), "line"
         )
-        xspan = 0, 1.08 * self.last
-        if self.unchecked:
-            without = Layer("without", "line", RED, "elimination.without", dashed=True)
-            marks = {**progress.marks, "without": cost}
-            progress = replace(progress, layers=(*progress.layers, without), marks=marks)
-        threshold = self.facts["threshold"] or 1
-        roomy = count < 60  # More models get thin lines, which lanes would hide.
-        lanes = np.arange(count if roomy else 0) + 1
+        layers = (
+            Layer("without", "line", RED, "elimination.without", 2.5, dashed=True, timed=True),
+            Layer("saving", "segment", GREEN, size=5),
+            Layer(
+                "amount", "text", GREEN, size=16, align="right", indent=-0.5, lift=0.8, bold=True
+            ),
+        )
+        without = {"without": _cost(self.unchecked)} if self.unchecked else {}
         return [
-            Panel(
-                "lifelines",
-                Phrase("elimination.lifelines"),
-                Axis(kind="whole"),
-                rows.MODELS,
-                xspan,
-                rows.down(count),
-                (
-                    Layer("lanes", "segment", GREY, size=1, opacity=0.3, dashed=True),
-                    Layer("lines", "segment", GREY, size=2.5 if roomy else 0.5),
-                    Layer("outline", "box", INK, size=1.5),
-                    *endings,
-                    Layer("labels", "text", size=13, align="left", timed=True),
-                ),
-                {
-                    "lanes": {"x": 0, "x2": xspan[1], "y": lanes, "y2": lanes},
-                    **self._endings(xspan[1]),
-                },
-                phone_height=20,
+            board_panel(
+                Phrase("elimination.board"), 11, 10 if self.has_wall else 7.4, keys=STATE_KEYS
             ),
-            Panel(
-                "scores",
-                Phrase("elimination.scores"),
-                Axis(),
-                HIDDEN,
-                (0, 1.05),
-                rows.down(count),
-                (
-                    Layer("bars", "rect", BLUE),
-                    Layer("line", "segment", INK, "elimination.threshold", dashed=True),
-                ),
-                {"line": {"x": threshold, "x2": threshold, "y": 0, "y2": count + 1}},
-            ),
-            replace(progress, xspan=(0, 1.02 * max(self.last, cost["x"].max()))),
+            replace(cost, layers=(*cost.layers, *layers), marks={**cost.marks, **without}),
+            model_views.heatmap_panel(self.run, [], "probability"),
         ]
 
     def frame(self, index: int) -> Frame:
-        moment = self.moments[index]
-        snapshot = moment.snapshot
-        top = int(snapshot.scores.argmax())
-        facts = {
-            **self.facts,
-            **timeline.moment_facts(self.run, moment),
-            "nearest_model": int(snapshot.active[top]) + 1,
-            "top_score": float(snapshot.scores[top]),
-        }
+        moment, run = self.moments[index], self.run
+        pair = self._ending(moment) or self._leader(moment)
+        facts = {**self.facts, **timeline.moment_facts(run, moment), **self._pair_facts(pair)}
         facts["per_generation"] = facts["active"] * facts["samples"]
-        born = np.arange(moment.n_models)
-        reach = np.maximum(
-            np.minimum(self.deaths[born], moment.generation), self.births[born] + 0.3
+        heatmap = {"image": model_views.heatmap(run, moment, "probability")}
+        if pair:
+            heatmap["outline"] = rows.outline(pair.model, run.targets.n_bits)
+        ended = moment.kind == "end"
+        now = (
+            max(run.generations, self.unchecked.generations)
+            if ended and self.unchecked
+            else moment.generation
         )
-        lifelines: dict[str, Columns] = {
-            "lines": {"x": self.births[born], "x2": reach, "y": born + 1, "y2": born + 1}
-        }
-        if len(moment.fates) == 1:
-            lifelines["outline"] = {**rows.outline(facts["model"] - 1, self.last * 10), "x": -1}
-        scored = moment.kind != "start" and bool(snapshot.scores.any())
-        marks = {
-            "lifelines": lifelines,
-            "scores": {
-                "bars": rows.row_bars(snapshot.scores.round(3), snapshot.active) if scored else {}
-            },
-            "progress": head(moment.generation, timeline.spent(self.run, moment)),
-        }
-        counters = timeline.counters(self.run, moment)
-        waiting = () if scored or moment.found.any() else ("scores",)
-        kind, line = self._kind(moment, scored), _LINES.get(moment.kind, 6)
-        return Frame(kind, line, facts, counters, marks, index, waiting=waiting)
+        reach = max(now, run.generations)
+        tallest = max(_spent_by(each, reach) for each in (run, self.unchecked or run))
+        show = (
+            ("board", "progress") if self.has_wall else ("models", "board" if pair else "progress")
+        )
+        kind, line = self._kind(moment, pair)
+        return Frame(
+            kind,
+            line,
+            facts,
+            timeline.counters(run, moment),
+            {"board": self._board(moment, pair), "models": heatmap, "progress": self._saving(now)},
+            now,
+            {"progress": ((0, 1.03 * reach), (0, 1.12 * tallest))},
+            waiting=() if self.has_wall or pair else ("board",),
+            show=("progress", "board" if self.has_wall else "models") if ended else show,
+            seconds=0.5 if moment.fates or ended else 0.3,
+        )
 
-    def _kind(self, moment: timeline.Moment, scored: bool) -> str:
-        if moment.kind == "generation":
-            if not scored:
-                return "unscored" if self.rule == "none" else "searching"
-            return "scored_adaptive" if self.rule in (None, "explained") else "scored"
+    def _ending(self, moment: timeline.Moment) -> _Pair | None:
+        """Of the models that end now, one that costs a target is shown before any other."""
+        pairs = []
+        for fate in moment.fates:
+            ending, lost = fate.ending, fate.nearer is not None and not moment.found[fate.nearer]
+            if ending.optimum is not None and fate.listed:
+                victim = fate.nearer if lost and ending.state == "eliminated" else None
+                pairs.append(
+                    _Pair(ending.model_id, fate.target, ending.score, ending.state, victim)
+                )
+        return max(
+            pairs,
+            key=lambda pair: (pair.victim is not None, pair.state == "eliminated"),
+            default=None,
+        )
+
+    def _leader(self, moment: timeline.Moment) -> _Pair | None:
+        """The highest score against a target that the class has seen found."""
+        shot = moment.snapshot
+        if (
+            moment.kind != "generation"
+            or not shot
+            or not moment.found.any()
+            or not shot.scores.any()
+        ):
+            return None
+        rule, known = (
+            self.rule if self.rule in _BY_DISTANCE else "proximity",
+            np.flatnonzero(shot.found),
+        )
+        table = elimination_scores(rule, moment.vectors(self.run)[shot.active], self.icons[known])
+        nearest = known[table.argmax(axis=1)]
+        scores = np.where(moment.found[nearest], shot.scores, -np.inf)
+        row = int(scores.argmax())
+        return (
+            _Pair(int(shot.active[row]), int(nearest[row]), float(scores[row]))
+            if scores[row] > -np.inf
+            else None
+        )
+
+    def _kind(self, moment: timeline.Moment, pair: _Pair | None) -> tuple[str, str]:
         if moment.kind == "end":
-            ending = timeline.ending_kind(self.run, self.settings)
-            return "end_compared" if self.unchecked and ending != "end_as_printed" else ending
-        return moment.kind
+            if timeline.is_too_slow(self.run, self.settings):
+                return "end_too_slow", ""
+            if not self.unchecked:
+                return "end_off", ""
+            return "end_lost" if self.facts["lost"] > 0 else "end_saved" if self.facts[
+                "saved"
+            ] > 0 else "end_no_gain", ""
+        if moment.kind == "generation":
+            quiet = (
+                "off" if self.rule == "none" else "running" if moment.found.any() else "searching"
+            )
+            return ("scored", "threshold") if pair else (quiet, "score")
+        if pair and pair.state == "eliminated":
+            alone = "eliminated" if self.rule in ("proximity", "euclidean") else self.rule
+            return (
+                "neighbour"
+                if pair.victim is not None
+                else "many"
+                if moment.kind == "many"
+                else alone,
+                "eliminate",
+            )
+        return moment.kind, "" if moment.kind in ("start", "no_progress") else "success"
 
-    def _endings(self, width: float) -> dict[str, Columns]:
-        columns: dict[str, dict[str, list[Any]]] = {}
-        for index, moment in enumerate(self.moments):
-            for fate in moment.fates:
-                ending = fate.ending
-                place: dict[str, Any] = {"x": fate.generation, "y": ending.model_id + 1}
-                place["born"] = index
-                label = Phrase("charts.target_name", {"target": fate.target + 1})
-                new = {ending.reason if ending.state == "success" else "eliminated": place}
-                if self.run.n_models <= _LABELLED_ROWS:
-                    new["labels"] = {**place, "x": place["x"] + 0.015 * width, "label": label}
-                for layer, row in new.items():
-                    for name, value in row.items():
-                        columns.setdefault(layer, {}).setdefault(name, []).append(value)
-        return dict(columns)
+    def _pair_facts(self, pair: _Pair | None) -> dict[str, Any]:
+        if not pair:
+            return {"working": ""}
+        n_bits, score = self.run.targets.n_bits, pair.score or 0.0
+        ones = max(1, int(self.run.targets.bits[pair.target].sum()))
+        facts = {
+            "model": pair.model + 1,
+            "target": pair.target + 1,
+            "victim": (pair.victim or 0) + 1,
+            "score": score,
+            "n_bits": n_bits,
+            "ones": ones,
+            # What the rule summed to get its score.
+            "total": {
+                "proximity": (1 - score) * n_bits,
+                "euclidean": (1 - score) * math.sqrt(n_bits),
+                "sum_ratio": score * ones,
+            }.get(self.rule),
+        }
+        shown = pair.score is not None
+        return {
+            **facts,
+            "working": Phrase(f"elimination.working.{self.rule}", facts) if shown else "",
+        }
+
+    def _board(self, moment: timeline.Moment, pair: _Pair | None) -> Marks:
+        board, count = Board(), self.run.n_models
+        shelf = grid(len(self.icons), 0, 0, 11, 1.4) if len(self.icons) <= _SHELF else []
+        for target, spot in enumerate(shelf):
+            seen = bool(moment.found[target])
+            board.tile(
+                f"shelf{target}",
+                self.icons[target],
+                spot,
+                color=GREEN if seen else None,
+                opacity=1 if seen else 0.15,
+            )
+        if self.has_wall:
+            box = (0, 7.4, 11, 2.6) if pair else (0, 1.7, 11, 8.3)
+            model_views.draw_wall(
+                board,
+                self.run,
+                moment,
+                grid(count, *box, largest=3),
+                lifted=[pair.model] if pair else (),
+            )
+        if pair:
+            self._draw_pair(board, moment, pair, shelf)
+        return board.marks()
+
+    def _draw_pair(
+        self, board: Board, moment: timeline.Moment, pair: _Pair, shelf: list[Spot]
+    ) -> None:
+        color = STATE_COLORS.get(pair.state or "")
+        mine, found = Spot(3.1, 3.5, 3.6), Spot(7.9, 3.5, 3.6)
+        if pair.victim is not None:
+            mine, found, missing = Spot(5.5, 3.5, 3), Spot(9.4, 3.5, 3), Spot(1.6, 3.5, 3)
+            label = Phrase("elimination.missing", {"target": pair.victim + 1})
+            board.tile(
+                "victim",
+                self.icons[pair.victim],
+                missing,
+                color=RED,
+                label=label,
+                origin=shelf[pair.victim] if shelf else None,
+            )
+            board.arrow("heading", 3.9, 3.5, 3.2, 3.5, RED)
+        board.tile(
+            f"model{pair.model}",
+            moment.vectors(self.run)[pair.model],
+            mine,
+            color=color,
+            edge=color,
+            label=model_name(pair.model),
+        )
+        origin = shelf[pair.target] if shelf and moment.kind != "new_optimum" else mine
+        board.tile(
+            f"found{pair.target}",
+            self.icons[pair.target],
+            found,
+            color=GREEN,
+            label=target_name(pair.target),
+            origin=origin,
+        )
+        sign = {"success": "✓", "eliminated": "✕"}.get(pair.state or "", "?")
+        board.words(f"verdict{sign}", sign, (mine.x + found.x) / 2, 3.5, color or GREY, 36)
+        if pair.score is not None:
+            left, right, y = _GAUGE
+            limit = left + self.facts["threshold"] * (right - left)
+            board.bar("track", left, right, y, SILVER, 0.12)
+            board.bar(
+                "score",
+                left,
+                left + float(np.clip(pair.score, 0, 1)) * (right - left),
+                y,
+                color or NAVY,
+                0.45,
+            )
+            board.rule("threshold", limit, y - 0.45, limit, y + 0.35, INK)
+            board.words("threshold", bit_stage.number(self.facts["threshold"]), limit, y + 0.6)
+            board.words(
+                "score", bit_stage.number(pair.score, "board.score"), left - 0.65, y, color or NAVY
+            )
+
+    def _saving(self, generation: int) -> Marks:
+        spent = _spent_by(self.run, generation)
+        marks = head(min(generation, self.run.generations), spent)
+        if self.unchecked and (without := _spent_by(self.unchecked, generation)) > spent:
+            marks["saving"] = {"x": generation, "x2": generation, "y": spent, "y2": without}
+            marks["amount"] = {
+                "x": generation,
+                "y": without,
+                "label": bit_stage.number(spent - without),
+            }
+        return marks
+
+
+def _spent_by(run: MultiPbilRun, generation: int) -> int:
+    return int(run.spent[min(generation, run.generations)])
 
 
 def _cost(run: MultiPbilRun) -> Columns:
-    """Evaluations against generations, with each vertex born at its moment."""
-    told = [
-        (index, moment) for index, moment in enumerate(timeline.moments(run)) if not moment.fates
-    ]
-    spent = [timeline.spent(run, moment) for _, moment in told]
-    return curve([moment.generation for _, moment in told], spent, [index for index, _ in told])
+    generations = np.array([0, *(shot.generation for shot in run.snapshots)])
+    return curve(generations, run.spent[generations])

@@ -1,86 +1,121 @@
-"""Models search independently: every probability vector as one row of a live heatmap."""
+"""Models search independently: a wall of tiles that sharpen, and their trails on the map."""
 
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mpbil.binary import Generation
+from mpbil.binary.evolution import evolve_models
 from mpbil.core import Floats
 from viz.charts import bit_rows as rows
+from viz.charts.board import Board, board_panel, grid, spot_at
 from viz.charts.curves import curve, head, progress_panel
-from viz.charts.images import AGREEMENT, PROBABILITY, spaced
-from viz.charts.palette import GREEN, GREY, PAPER, PINK
-from viz.charts.panel import Axis, Columns, Key, Layer, Panel
+from viz.charts.hills import FEW_TARGETS, HillMap
+from viz.charts.images import spaced
+from viz.charts.marks import trails
+from viz.charts.palette import BLUE, NAVY, PAPER, PINK
+from viz.charts.panel import Axis, Columns, Layer, Marks, Panel
 from viz.runs.multi_pbil import multi_pbil_run
-from viz.scenes import timeline
-from viz.scenes.model import Click, Cue, Frame, Scene
+from viz.scenes import bit_stage, model_views, timeline
+from viz.scenes.model import Click, Cue, Frame, Scene, Touch
+from viz.scenes.model_views import NAMED_MODELS, STATE_COLORS, STATE_KEYS
 from viz.settings import Settings
 from viz.text import Phrase
 
 GROUPS = ("heatmap", "multi", "targets")
 IN_VIEW = ("preset", "heatmap")
-GRID = '"targets progress" 7.2em "models progress" 4em "models history" 1fr / 2.3fr 1fr'
-AGREEMENT_KEYS: tuple[Key, ...] = (
-    ("■", GREEN, "evolution.agrees"),
-    ("□", GREY, "charts.p_half"),
-    ("■", PINK, "evolution.disagrees"),
-)
-_LINES = {"start": 1, "wave": 1, "generation": 4, "new_optimum": 6, "known_optimum": 6}
-_LABELLED_ROWS = 40
+
+_LINES = frozendict(start="start", generation="update", end="done", many="retire")
+_MOST_TRAILS, _TRAIL = 60, 50
 
 
 def scene(settings: Settings) -> Scene:
     story = _Story(settings)
-    cues = [
-        Cue(
-            partial(story.frame, index),
-            opens=moment.kind in ("generation", "end"),
-            event=moment.kind == "end" or story.is_discovery(index),
-        )
-        for index, moment in enumerate(story.moments)
-    ]
+    return Scene(
+        "evolution",
+        story.panels(),
+        [story.cue(index) for index in range(len(story.moments))],
+        story.facts,
+        story.curve,
+        sources=(evolve_models,),
+        about=bit_stage.about(settings),
+        touch=story.follow,
+        sheet=partial(timeline.models_sheet, story.run),
+        script=partial(_script, settings),
+    )
 
-    def follow(_: str, __: float, y: float) -> Click:
-        return Click({"model": int(np.clip(round(y), 1, story.run.n_models))})
 
-    return Scene("evolution", GRID, story.panels(), cues, story.facts, story.curve, follow)
+def _script(settings: Settings) -> str:
+    return bit_stage.script(
+        settings,
+        f"result = {timeline.solving('multi_pbil', settings)}",
+        "print(result.xl.astype(int))",
+        'print(len(result.xl), "optima in", result.nfev, "evaluations")',
+    )
 
 
 class _Story:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.run = settings, multi_pbil_run(settings)
-        self.moments = timeline.moments(self.run)
-        self.facts = timeline.run_facts(self.run, settings)
-        self.n_bits, self.adaptive = self.run.targets.n_bits, settings.preset == "adaptive"
-        self.followed = min(settings.model, self.run.n_models) - 1
-        spent = [timeline.spent(self.run, moment) for moment in self.moments]
-        found = [moment.found.sum() for moment in self.moments]
-        self.curve = curve(spent, found, np.arange(len(spent)))
-        self.history = self._history()
+        run = self.run
+        self.moments, self.facts = timeline.moments(run), timeline.run_facts(run, settings)
+        self.n_bits, self.hills = run.targets.n_bits, HillMap(run.targets)
+        self.followed = min(settings.model, run.n_models) - 1
+        spent = run.spent[[moment.generation for moment in self.moments]]
+        self.curve = curve(
+            spent, [moment.found.sum() for moment in self.moments], np.arange(len(spent))
+        )
+        self.colour = "agreement" if settings.heatmap == "agreement" else "probability"
+        self.has_wall, self.named = model_views.fits_a_wall(run), run.n_models <= NAMED_MODELS
+        self.spots = grid(run.n_models, 0, 0, 11, 10, caption=0.42 * self.named, largest=3.6)
+        self.show = ("board", "map")
+        if settings.heatmap != "pictures" or not self.has_wall:
+            self.show = ("models", "targets" if len(run.targets) <= FEW_TARGETS else "map")
 
-    def is_discovery(self, index: int) -> bool:
-        return bool(index and self.curve["y"][index] > self.curve["y"][index - 1])
+    def cue(self, index: int) -> Cue:
+        moment, found = self.moments[index], self.curve["y"]
+        discovery = bool(index and found[index] > found[index - 1])
+        first = self.facts["first_generation"] or self.run.generations
+        passed = [3 * self.moments[at].generation // first for at in (max(index - 1, 0), index)]
+        stop = (discovery and found[index] in (1, found[-1])) or passed[0] < passed[1] < 3
+        return Cue(
+            partial(self.frame, index),
+            moment.kind in ("generation", "end"),
+            moment.kind == "end" or discovery,
+            stop=stop,
+        )
+
+    def follow(self, touch: Touch) -> Click | None:
+        model = (
+            round(touch.y) - 1 if touch.panel == "models" else spot_at(self.spots, touch.x, touch.y)
+        )
+        if model is None or (touch.panel == "board" and touch.step == len(self.moments) - 1):
+            return None
+        return Click({"model": int(np.clip(model + 1, 1, self.run.n_models))})
 
     def panels(self) -> list[Panel]:
-        run, agreement = self.run, self.settings.heatmap == "agreement"
-        tooltip = "evolution.cell_adaptive" if self.adaptive else "evolution.cell"
-        cells = ("before", "toward", "learned")
-        last = run.snapshots[-1].generation
+        run, invite = self.run, Phrase("evolution.invite")
+        layers = (
+            Layer("trails", "line", BLUE, size=1, opacity=0.55, timed=True),
+            Layer("followed", "line", PINK, size=3, timed=True),
+            Layer("models", "point", NAVY, size=8 if self.named else 5),
+        )
+        drawn = spaced(run.n_models, _MOST_TRAILS)
+        paths = {"trails": self._trails(drawn), "followed": self._trails([self.followed])}
+        history = {
+            **rows.heat(self._history(), self.n_bits),
+            "y": -0.5,
+            "y2": run.generations + 0.5,
+        }
+        wall = board_panel(
+            Phrase("evolution.wall"), 11, 10, keys=STATE_KEYS, touch="click", invite=invite
+        )
         return [
-            rows.targets_panel(run.targets.bits),
-            rows.rows_panel(
-                "models",
-                Phrase(f"evolution.{self.settings.heatmap}"),
-                (run.n_models, self.n_bits),
-                Layer("cells", "rect", PAPER, opacity=0, cells=cells, tooltip=tooltip),
-                Layer("fates", "text", size=13, align="left", timed=True),
-                x=Axis("charts.bit", "whole"),
-                y=rows.MODELS,
-                keys=AGREEMENT_KEYS if agreement else rows.PROBABILITY_KEYS,
-                marks={"fates": self._fates()},
-                touch="click",
-            ),
+            *[wall] * self.has_wall,
+            self.hills.panel(*layers, marks=paths),
+            model_views.heatmap_panel(run, self.moments, self.colour, touch="click", invite=invite),
+            rows.targets_panel(run.targets.bits, wide=True),
             progress_panel(
                 Phrase("charts.targets_found"),
                 Axis("charts.evaluations"),
@@ -94,91 +129,125 @@ class _Story:
                 Axis("charts.bit", "whole"),
                 Axis("charts.generation", "whole"),
                 rows.across(self.n_bits),
-                (last + 0.5, -0.5),
+                (run.generations + 0.5, -0.5),
                 (Layer("image", "image"), Layer("future", "rect", PAPER)),
-                {"image": {**rows.heat(self.history, self.n_bits), "y": -0.5, "y2": last + 0.5}},
+                {"image": history},
             ),
         ]
 
     def frame(self, index: int) -> Frame:
         moment, run = self.moments[index], self.run
-        snapshot, update = moment.snapshot, moment.snapshot.update
         facts = {**self.facts, **timeline.moment_facts(run, moment)}
-        facts |= {
-            "leader": update.model + 1,
-            "bit": update.bit + 1,
-            "before": update.before,
-            "x": update.toward,
-            "learned": update.learned,
-            "fitness": int(update.fitness),
-            "pull": (update.learned - update.before) / (facts["alpha"] or 1),
-        }
         told = moment.fates[0].ending.model_id if len(moment.fates) == 1 else self.followed
-        models: dict[str, Columns] = {
-            "image": self._heatmap(moment),
+        heatmap = {
+            "image": model_views.heatmap(run, moment, self.colour),
             "outline": rows.outline(told, self.n_bits),
         }
-        if snapshot.whole and moment.kind != "start":
-            models["cells"] = self._cells(snapshot.whole)
-        future = {"x": 0, "x2": self.n_bits + 1, "y": moment.generation + 0.5, "y2": 10**7}
+        if moment.snapshot:
+            update = moment.snapshot.update
+            facts |= {
+                **vars(update),
+                "leader": update.model + 1,
+                "bit": update.bit + 1,
+                "model": told + 1,
+            }
+            facts["fitness"] = bit_stage.plain(update.fitness)
+            if moment.snapshot.whole and self.show[0] == "models":
+                heatmap["cells"] = self._cells(moment.snapshot.whole)
+        future = {
+            "x": 0,
+            "x2": self.n_bits + 1,
+            "y": moment.generation + 0.5,
+            "y2": run.generations + 1,
+        }
         marks = {
+            "map": self._on_map(moment),
+            "models": heatmap,
             "targets": rows.ticks(moment.found, self.n_bits),
-            "models": models,
             "progress": head(self.curve["x"][index], self.curve["y"][index]),
             "history": {"future": future},
         }
-        kind = moment.kind
-        if kind == "end":
-            kind = timeline.ending_kind(run, self.settings)
-        elif kind == "generation" and self.adaptive:
-            kind = "generation_adaptive"
-        line = _LINES.get(moment.kind, 2 if moment.kind == "end" else 7)
-        return Frame(kind, line, facts, timeline.counters(run, moment), marks, index)
-
-    def _heatmap(self, moment: timeline.Moment) -> Columns:
-        run = self.run
-        if moment.kind == "start":
-            first = run.creation(1).p
-            p, nearest = first[:, run.columns], run.targets.nearest(first > 0.5)
-        else:
-            p, nearest = moment.snapshot.p / np.float32(255), moment.snapshot.nearest
-        if self.settings.heatmap == "probability":
-            return rows.heat(p, self.n_bits, PROBABILITY)
-        return rows.heat(
-            np.where(run.targets.bits[nearest][:, run.columns], p, 1 - p), self.n_bits, AGREEMENT
+        ended = moment.kind == "end"
+        if self.has_wall:
+            marks["board"] = self._piles(moment) if ended else self._wall(moment)
+        return Frame(
+            self._kind(moment),
+            _LINES.get(moment.kind, "judge"),
+            facts,
+            timeline.counters(run, moment),
+            marks,
+            index,
+            show=self.show,
+            captions={"board": Phrase("evolution.piles")} if ended and self.has_wall else {},
+            seconds=1 if ended else 0.3,
         )
 
+    def _kind(self, moment: timeline.Moment) -> str:
+        if moment.kind == "end":
+            if timeline.is_too_slow(self.run, self.settings):
+                return "end_too_slow"
+            spare = self.run.n_models > len(self.run.targets)
+            return "end_some" if self.facts["missed"] else "end_all" if spare else "end_exact"
+        eliminated = len(moment.fates) == 1 and moment.fates[0].ending.state == "eliminated"
+        return "eliminated" if eliminated else moment.kind
+
+    def _wall(self, moment: timeline.Moment) -> Marks:
+        board = Board()
+        model_views.draw_wall(board, self.run, moment, self.spots, self.named)
+        if moment.snapshot and moment.kind == "generation":
+            update = moment.snapshot.update
+            board.pixel(
+                f"bit{moment.generation}", self.spots[update.model], self.n_bits, update.bit
+            )
+        x, y, size = self.spots[self.followed]
+        board.rule("followed", x - size / 2, y - 0.55 * size, x + size / 2, y - 0.55 * size, PINK)
+        return board.marks()
+
+    def _piles(self, moment: timeline.Moment) -> Marks:
+        board, homes = Board(), self.run.snapshots[-1].nearest.copy()
+        for fate in moment.ended:
+            if fate.ending.state == "success":
+                homes[fate.ending.model_id] = fate.target
+        spots = bit_stage.piles(board, self.run.targets.bits, homes.tolist(), moment.found, 11)
+        model_views.draw_wall(board, self.run, moment, spots)
+        return board.marks()
+
+    def _on_map(self, moment: timeline.Moment) -> Marks:
+        states = {fate.ending.model_id: STATE_COLORS[fate.ending.state] for fate in moment.ended}
+        x, y = self.hills.place(moment.vectors(self.run), self.run.columns).T
+        colors = [states.get(model, NAVY) for model in range(len(x))]
+        return {"models": {"x": x, "y": y, "color": colors}, **self.hills.icons(moment.found)}
+
+    @cached_property
+    def _trail_times(self) -> list[int]:
+        drawn = [
+            at for at, moment in enumerate(self.moments) if moment.kind in ("start", "generation")
+        ]
+        return [drawn[index] for index in spaced(len(drawn), _TRAIL)]
+
+    def _trails(self, models: ArrayLike) -> Columns:
+        vectors = (
+            self.moments[at].vectors(self.run)[np.asarray(models)] for at in self._trail_times
+        )
+        places = np.array([self.hills.place(p, self.run.columns) for p in vectors])
+        return trails(places.swapaxes(0, 1), self._trail_times)
+
     def _cells(self, step: Generation) -> Columns:
-        alpha = self.facts["alpha"] or 1
-        pull = (step.p_learned - step.p_before) / alpha
         return {
             "y": step.model_ids + 0.5,
             "y2": step.model_ids + 1.5,
             "model": step.model_ids + 1,
             "alpha": self.facts["alpha"],
-            "before": step.p_before.round(3),
-            "toward": pull.round(2) if self.adaptive else step.winners.astype(int),
+            "before": step.p_before.round(5),
+            "toward": step.winners.astype(int),
             "learned": step.p_learned.round(3),
         }
 
-    def _fates(self) -> Columns:
-        told = [(index, fate) for index, moment in enumerate(self.moments) for fate in moment.fates]
-        if self.run.n_models > _LABELLED_ROWS:
-            return {}
-        labels = [
-            Phrase(f"evolution.fates.{fate.ending.state}", {"target": fate.target + 1})
-            for _, fate in told
-        ]
-        models = [fate.ending.model_id for _, fate in told]
-        return {**rows.notes(models, labels, self.n_bits), "born": [index for index, _ in told]}
-
     def _history(self) -> Floats:
-        """The followed model at evenly spaced generations; blank before it was created."""
+        """The followed model at evenly spaced generations."""
         run, row = self.run, self.followed
-        blank = np.full(len(run.columns), np.nan)
-        first = run.creation(1).p
-        states: list[Any] = [first[row, run.columns] if row < len(first) else blank]
-        states += [shot.p[row] / 255 if row < len(shot.p) else blank for shot in run.snapshots]
+        states = [run.creation.p[row, run.columns], *(shot.p[row] / 255 for shot in run.snapshots)]
         generations = np.array([0] + [shot.generation for shot in run.snapshots])
-        latest = generations.searchsorted(spaced(generations[-1] + 1, 250), "right") - 1
-        return np.array(states)[latest]
+        return np.array(states)[
+            generations.searchsorted(spaced(generations[-1] + 1, 250), "right") - 1
+        ]

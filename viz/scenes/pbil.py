@@ -1,55 +1,118 @@
-"""The vector is the memory: sample, evaluate, select, update and mutate, a press for each."""
+"""A picture comes out of noise: samples are dealt from one grey tile, and the winner pulls it."""
 
-from functools import lru_cache, partial
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mpbil.binary import PbilStep, elimination_scores, learn
+import mpbil
+from mpbil.binary import PbilStep, learn
+from mpbil.binary.pbil import evolve_vector
 from mpbil.core import Floats
 from viz.charts import bit_rows as rows
+from viz.charts.board import SHADE_KEYS, Board, Spot, board_panel, grid
 from viz.charts.curves import curve, head, padded, progress_panel
-from viz.charts.palette import GREEN, GREY, INK
-from viz.charts.panel import HIDDEN, Axis, Layer, Marks, Panel
-from viz.runs.binary import pbil_run, targets_of
-from viz.scenes.model import Cue, Frame, Scene, Turn
+from viz.charts.hills import HillMap
+from viz.charts.images import spaced
+from viz.charts.marks import trails
+from viz.charts.palette import BLUE, GREEN, NAVY, ORANGE, PINK, RED, SLATE
+from viz.charts.panel import Axis, Layer, Marks, Panel
+from viz.knobs.binary import pbil_options
+from viz.rules import is_own, rule_latex
+from viz.runs.bit_problem import problem_of
+from viz.runs.pbil import pbil_run, reruns
+from viz.scenes import bit_stage
+from viz.scenes.bit_stage import number, part_of, plain
+from viz.scenes.model import Cue, Frame, Scene, Sheet, Turn
 from viz.settings import Settings
 from viz.text import Phrase
 
 GROUPS = ("pbil", "targets")
-IN_VIEW = ("pbil_learning_rate", "pbil_samples")
-GRID = '"vector progress" 1.25fr "samples scores" 1.7fr "targets agreement" 1fr / 2.5fr 1fr'
+IN_VIEW = ("pbil_learning_rate", "update_rule")
+
 PHASES = ("sample", "evaluate", "select", "update", "mutate")
+_SHOW = ("board", "map")
+_VECTOR, _WINNER = Spot(2.4, 3.9, 4.6), Spot(8.7, 3.9, 4.2)
+_SYMBOLS = frozendict(winner="x", loser="{z}")
+_COLORS = frozendict(p="navy", winner="green", loser="red")
+_FILM = 8  # earlier states of p, in a strip along the bottom
+_MOST_RERUN_WORK = 10**6  # bits drawn by this run, up to which it is repeated on other seeds
 
 
 def scene(settings: Settings) -> Scene:
     story = _Story(settings)
     cues, record = [Cue(story.start, opens=True)], -np.inf
-    for step in story.steps:
+    for index, step in enumerate(story.steps):
         for phase in PHASES:
             event = phase == "select" and step.fun > record
-            draw = partial(story.frame, step, phase)
-            cues.append(Cue(draw, phase == "mutate", event, turn=phase == "select"))
+            stop = (
+                phase != "mutate"
+                if index == 0
+                else phase == "update" and index in story.film[1:-1:2]
+            )
+            draw = partial(story.frame, index, phase)
+            cues.append(Cue(draw, phase == "mutate", event, turn=phase == "select", stop=stop))
         record = step.fun
-    cues.append(Cue(story.end, opens=True, event=True))
-    return Scene("pbil", GRID, story.panels(), cues, story.facts, story.curve)
+    cues.append(Cue(story.end, opens=True, event=True, stop=True))
+    last = story.steps[-1]
+    if (
+        len(story.targets) > 1
+        and max(last.nfev, 20 * last.generation) * story.n_bits <= _MOST_RERUN_WORK
+    ):
+        cues.append(Cue(story.luck, opens=True, event=True, added=True))
+    return Scene(
+        "pbil",
+        story.panels(),
+        cues,
+        story.facts,
+        story.curve,
+        sources=(evolve_vector,),
+        code="code_own" if story.own_rule else "code",
+        about=bit_stage.about(settings),
+        sheet=story.sheet,
+        script=partial(_script, settings),
+    )
+
+
+def trial(settings: Settings) -> Mapping[str, float]:
+    result = problem_of(settings).solver(mpbil.pbil, settings.seed)(**pbil_options(settings))
+    pace = 10_000 * result.success / result.nfev
+    return {"pace": pace, "found": result.success, "best": result.fun, "generations": result.nit}
+
+
+def _script(settings: Settings) -> str:
+    return bit_stage.script(
+        settings,
+        f"result = {bit_stage.solving('pbil', pbil_options(settings), settings.seed)}",
+        "print(result.x.astype(int))",
+        'print("fitness", result.fun, "after", result.nfev, "evaluations")',
+    )
 
 
 class _Story:
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.targets = settings, targets_of(settings)
-        self.steps = pbil_run(settings)
-        self.n_bits, self.alpha = self.targets.n_bits, settings.resolved("pbil_learning_rate")
-        last = self.steps[-1]
-        self.curve = curve(*zip(*((s.generation, s.fun) for s in self.steps), strict=True))
+        self.settings, self.problem = settings, problem_of(settings)
+        self.targets, self.n_bits = self.problem.targets, self.problem.n_bits
+        self.steps, self.hills = pbil_run(settings), HillMap(self.targets)
+        self.alpha, self.own_rule = (
+            settings.resolved("pbil_learning_rate"),
+            is_own(settings, "update_rule"),
+        )
+        self.rule = rule_latex(settings, "update_rule", symbols=_SYMBOLS, colors=_COLORS)
+        self.uses_loser = _SYMBOLS["loser"] in self.rule.source
+        self.curve = curve(*zip(*((step.generation, step.fun) for step in self.steps), strict=True))
+        self.path = self.hills.place([self.steps[0].p_before, *(s.p_mutated for s in self.steps)])
+        self.film = spaced(len(self.steps), _FILM).tolist()
+        self.slots = grid(len(self.steps[0].samples), 5.2, 0, 5.8, 7.8, caption=0.45, largest=2.4)
         # A position that the first winners pull the same way, so that its p can be followed.
-        self.focus = np.abs(self.steps[:3][-1].p_learned - 0.5).argmax()
-        self.floor = max(0, int(min(step.fitness.min() for step in self.steps)) - 2)
-        samples = {step.generation: step.samples for step in self.steps}
-        self._samples = lru_cache(1)(lambda generation: rows.strings(samples[generation]))
+        self.focus = int(np.abs(self.steps[:3][-1].p_learned - 0.5).argmax())
+        last = self.steps[-1]
+        self.found = self.targets.score(last.found).found
         self.facts: dict[str, Any] = {
-            "found": len(last.found),
-            "best": int(last.fun),
+            "found": int(self.found.sum()),
+            "best": plain(last.fun),
+            "optimum": plain(self.problem.optimum),
             "generations": last.generation,
             "evaluations": last.nfev,
             "n_targets": len(self.targets),
@@ -57,141 +120,283 @@ class _Story:
             "samples": settings.resolved("pbil_samples"),
             "alpha": self.alpha,
             "target": int(self.targets.nearest(last.x)) + 1,
-            "missing_bits": self.n_bits - int(last.fun),
+            "missing_bits": self.n_bits - int(self.targets.matches(last.x).max()),
             "once": float(learn(0.5, 1, self.alpha)),
             "twice": float(learn(learn(0.5, 1, self.alpha), 1, self.alpha)),
         }
 
     def panels(self) -> list[Panel]:
-        count, n_bits = len(self.steps[0].samples), self.n_bits
-        bars = (Layer("bars", "rect", GREY),)
+        layers = (
+            Layer("others", "line", BLUE, size=1.2, opacity=0.7),
+            Layer("trail", "line", BLUE, size=2.5, timed=True),
+            Layer("samples", "point", SLATE, size=5),
+            Layer("winner", "point", GREEN, size=10),
+            Layer("vector", "point", NAVY, size=13),
+        )
+        fitness = padded([self.steps[0].fun, self.problem.optimum], 0.1)
         return [
-            Panel(
-                "vector",
-                Phrase("pbil.vector"),
-                HIDDEN,
-                Axis(),
-                rows.across(n_bits),
-                (-0.03, 1.03),
-                (*rows.PROBABILITY_BARS, Layer("outline", "box", INK, "pbil.focus")),
-                margin=rows.MARGIN,
-                phone_height=8,
+            board_panel(Phrase("pbil.board"), 11, 10, keys=SHADE_KEYS),
+            self.hills.panel(
+                *layers, marks={"trail": trails(self.path[None], [0, *self.curve["x"]])}
             ),
+            rows.probability_panel("vector", Phrase("pbil.vector"), self.n_bits),
             progress_panel(
                 Phrase("pbil.progress"),
                 Axis("charts.generation", "whole"),
-                Axis(kind="whole"),
-                self.curve,
-                padded([self.steps[0].fun, n_bits], 0.1),
-            ),
-            rows.rows_panel(
-                "samples",
-                Phrase("pbil.samples"),
-                (count, n_bits),
-                x=rows.BITS,
-                y=Axis(kind="whole"),
-            ),
-            Panel(
-                "scores",
-                Phrase("charts.fitness"),
-                Axis(kind="whole"),
-                HIDDEN,
-                (self.floor, n_bits),
-                rows.down(count),
-                (*bars, Layer("winner", "rect", GREEN, "pbil.winner")),
-            ),
-            rows.targets_panel(self.targets.bits, x=rows.BITS),
-            Panel(
-                "agreement",
-                Phrase("pbil.agreement"),
                 Axis(),
-                HIDDEN,
-                (0, 100),
-                rows.down(len(self.targets)),
-                bars,
-                phone_height=7,
+                self.curve,
+                fitness,
             ),
         ]
 
     def start(self) -> Frame:
-        marks = self._vector(self.steps[0].p_before, None)
-        counters = {"generation": 0, "evaluations": 0, "found": self._found(0)}
-        waiting = ("samples", "scores", "progress")
-        return Frame("start", 1, self.facts, counters, marks, waiting=waiting)
+        p, board = self.steps[0].p_before, Board()
+        board.tile("p", p, Spot(5.5, 4.8, 8), label="p")
+        counters = {"generation": 0, "evaluations": 0, "found": part_of(0, len(self.targets))}
+        marks = {"board": board.marks(), **self._views(p)}
+        return Frame(
+            "start", "start", self.facts, counters, marks, waiting=("progress",), show=_SHOW
+        )
 
-    def frame(self, step: PbilStep, phase: str) -> Frame:
-        done = PHASES.index(phase)
+    def frame(self, index: int, phase: str) -> Frame:
+        step, done = self.steps[index], PHASES.index(phase)
         mutated = np.flatnonzero(step.p_mutated != step.p_learned)
         bit = int(mutated[0] if phase == "mutate" and len(mutated) else self.focus)
-        winner = step.samples[step.winner]
-        facts = {
-            **self.facts,
-            "bit": bit + 1,
-            "before": step.p_before[bit],
-            "learned": step.p_learned[bit],
-            "mutated": step.p_mutated[bit],
-            "x": int(winner[bit]),
-            "ones": int(step.samples[:, bit].sum()),
-            "shown": len(step.samples),
-            "row": step.winner + 1,
-            "fitness": int(step.fitness[step.winner]),
-            "lowest": int(step.fitness.min()),
-            "matches": self.targets.matches(winner).tolist(),
-            "moved": len(mutated),
-            "shift": self.settings.resolved("pbil_mutation_shift"),
-            "chance": self.settings.resolved("pbil_mutation_probability"),
-            "toward": int(step.p_mutated[bit] > step.p_learned[bit]),
-        }
         p = {"update": step.p_learned, "mutate": step.p_mutated}.get(phase, step.p_before)
-        marks = self._vector(p, bit)
-        marks["samples"] = dict(self._samples(step.generation))
-        if done >= 1:
-            marks["scores"] = {"bars": rows.row_bars(step.fitness, start=self.floor)}
-            marks["progress"] = head(step.generation, step.fun)
-        if done >= 2:
-            marks["samples"]["outline"] = rows.outline(step.winner, self.n_bits)
-            marks["scores"]["winner"] = rows.row_bars(facts["fitness"], step.winner, self.floor)
+        board = self._board(index - (phase != "mutate"), p)
+        board.pixel(
+            "focus",
+            _VECTOR,
+            self.n_bits,
+            bit,
+            ORANGE if phase == "mutate" and len(mutated) else PINK,
+        )
+        if done < 3:
+            self._deal(board, step, done)
+        else:
+            self._pull(board, step, phase == "update")
+        for other in mutated[1:40] if phase == "mutate" else ():
+            board.pixel(f"mutated{other}", _VECTOR, self.n_bits, other, ORANGE)
+        marks = {"board": board.marks(), **self._views(p, step, done)}
+        facts = self._facts(step, bit, len(mutated))
         counters = {
             "generation": step.generation,
-            "evaluations": step.nfev - (0 if done else self.settings.resolved("pbil_samples")),
-            "found": self._found(len(step.found) if done else 0),
+            "evaluations": step.nfev - (0 if done else facts["samples"]),
+            "found": part_of(
+                self.targets.score(step.found).n_found if done else 0, len(self.targets)
+            ),
         }
-        kind = "no_mutation" if phase == "mutate" and not len(mutated) else phase
+        kind = {
+            "evaluate": "evaluate" if self.problem.by_matches else "evaluate_own",
+            "select": "select_both" if self.uses_loser else "select",
+            "update": "update_own" if self.own_rule else "update",
+            "mutate": "mutate" if len(mutated) else "no_mutation",
+        }.get(phase, phase)
+        turn = self._turn(facts) if phase == "select" else None
+        now = step.generation - (done < 3)
         return Frame(
             kind,
-            done + 3,
+            phase,
             facts,
             counters,
             marks,
-            now=step.generation - (done == 0),
-            waiting=("scores", "progress") if step.generation == 1 and done == 0 else (),
-            turn=self._turn(facts) if phase == "select" else None,
+            now,
+            turn=turn,
+            show=_SHOW,
+            seconds=0.6 if index == 0 else 0.3,
         )
 
     def end(self) -> Frame:
         step = self.steps[-1]
-        last = self.frame(step, "mutate")
-        marks = {**last.marks, **self._vector(step.p_mutated, None)}
-        marks["targets"] = rows.ticks(self.targets.score(step.found).found, self.n_bits)
-        kind = "found" if len(step.found) else "gave_up"
-        return Frame(kind, 2, self.facts, last.counters, marks, step.generation)
+        board = self._board(len(self.steps) - 1, step.p_mutated)
+        color = GREEN if self.found.any() else RED
+        board.tile(
+            "best", step.x, _WINNER, color=color, edge=color, label=number(step.fun), origin=_VECTOR
+        )
+        board.words("winner", Phrase("pbil.best"), _WINNER.x, 1.2, color, 18)
+        marks = {"board": board.marks(), **self._views(step.p_mutated)}
+        marks["map"] = {**marks["map"], **self.hills.icons(self.found)}
+        counters = {
+            "generation": step.generation,
+            "evaluations": step.nfev,
+            "found": part_of(self.facts["found"], len(self.targets)),
+        }
+        kind = (
+            "gave_up"
+            if not self.found.any()
+            else "found"
+            if self.facts["found"] < len(self.targets)
+            else "found_all"
+        )
+        return Frame(kind, "stop", self.facts, counters, marks, step.generation, show=_SHOW)
 
-    def _vector(self, p: Floats, bit: int | None) -> dict[str, Any]:
-        bars = rows.probability_bars(p)
-        if bit is not None:
-            bars["outline"] = rows.column_outline(bit, (-0.02, 1.02))
-        agreement = 100 * elimination_scores("proximity", p, self.targets.bits)[0]
-        marks: dict[str, Marks] = {"vector": bars, "agreement": {"bars": rows.row_bars(agreement)}}
-        return marks
+    def luck(self) -> Frame:
+        runs, board = reruns(self.settings), Board()
+        homes = [run.target for run in runs]
+        counts = np.bincount(homes, minlength=len(self.targets))
+        spots = bit_stage.piles(board, self.targets.bits, homes, counts > 0, 11)
+        for run, spot in zip(runs, spots, strict=True):
+            mine = run.seed == self.settings.seed
+            board.tile(
+                "p" if mine else f"run{run.seed}",
+                run.path[-1],
+                spot,
+                edge=PINK if mine else None,
+                origin=Spot(5.5, 6, 0.2),
+            )
+        paths = [self.hills.place(run.path) for run in runs]
+        x, y = np.concatenate(paths).T
+        others = {
+            "x": x,
+            "y": y,
+            "series": np.repeat(np.arange(len(runs)), [len(path) for path in paths]),
+        }
+        facts = {
+            **self.facts,
+            "runs": len(runs),
+            "hills": int((counts > 0).sum()),
+            "counts": counts[counts > 0].tolist(),
+        }
+        end = self.end()
+        marks = {**end.marks, "board": board.marks(), "map": {**end.marks["map"], "others": others}}
+        captions = {"board": Phrase("pbil.reruns", facts)}
+        kind = "luck" if facts["hills"] > 1 else "no_luck"
+        return Frame(
+            kind,
+            "",
+            facts,
+            end.counters,
+            marks,
+            end.now,
+            show=_SHOW,
+            captions=captions,
+            seconds=0.8,
+        )
 
-    def _found(self, count: int) -> Phrase:
-        return Phrase("counters.of", {"part": count, "whole": len(self.targets)})
+    def sheet(self) -> Sheet:
+        header = ["generation", "evaluations", "best", *bit_stage.bit_names(self.n_bits, "p")]
+        return Sheet(
+            "probabilities",
+            header,
+            ([s.generation, s.nfev, s.fun, *s.p_mutated.tolist()] for s in self.steps),
+        )
+
+    def _board(self, finished: int, p: Floats) -> Board:
+        """p, over a strip of its states after the steps up to `finished`."""
+        board = Board()
+        board.tile("p", p, _VECTOR)
+        board.words("p", "p", _VECTOR.x, 1.2, NAVY, 22)
+        for place, index in enumerate(self.film):
+            if index <= finished:
+                spot, step = Spot(0.7 + place * 9.6 / (_FILM - 1), 8.75, 1.2), self.steps[index]
+                board.tile(
+                    f"film{index}", step.p_mutated, spot, label=step.generation, origin=_VECTOR
+                )
+        return board
+
+    def _deal(self, board: Board, step: PbilStep, done: int) -> None:
+        chosen: dict[int, str] = {}
+        if done == 2:
+            chosen = ({step.loser: RED} if self.uses_loser else {}) | {step.winner: GREEN}
+        for row, slot in enumerate(self.slots):
+            label = (
+                number(step.fitness[row])
+                if done and (len(self.slots) <= 30 or row in chosen)
+                else None
+            )
+            look = {"color": chosen.get(row), "edge": chosen.get(row), "label": label}
+            opacity = 0.3 if chosen and row not in chosen else 1
+            board.tile(
+                f"{step.generation}.{row}",
+                step.samples[row],
+                slot,
+                origin=_VECTOR,
+                opacity=opacity,
+                **look,
+            )
+
+    def _pull(self, board: Board, step: PbilStep, pulling: bool) -> None:
+        actors = [(step.winner, GREEN, _WINNER)]
+        if self.uses_loser and step.loser != step.winner:
+            actors = [
+                (step.winner, GREEN, Spot(8.7, 2, 3.2)),
+                (step.loser, RED, Spot(8.7, 5.9, 3.2)),
+            ]
+        for row, color, spot in actors:
+            board.tile(
+                f"{step.generation}.{row}",
+                step.samples[row],
+                spot,
+                color=color,
+                edge=color,
+                opacity=1 if pulling else 0.25,
+            )
+            board.words(
+                color,
+                "x" if color == GREEN else "z",
+                *((spot.x, 1.2) if len(actors) == 1 else (10.7, spot.y)),
+                color,
+                22,
+            )
+            if pulling:
+                board.pixel(f"focus{color}", spot, self.n_bits, self.focus)
+                board.arrow(
+                    color,
+                    spot.x - spot.size / 2 - 0.2,
+                    spot.y,
+                    4.9,
+                    0.5 * (spot.y + _VECTOR.y),
+                    color,
+                )
+
+    def _views(self, p: Floats, step: PbilStep | None = None, done: int = 0) -> dict[str, Marks]:
+        on_map, shown = {"vector": self.hills.dots(p)}, step or self.steps[-1]
+        if step and done < 3:
+            x, y = self.hills.place(step.p_before)[0]
+            keys = [f"{step.generation}.{row}" for row in range(len(step.samples))]
+            on_map["samples"] = self.hills.dots(step.samples, key=keys, from_x=x, from_y=y)
+        if step and done in (2, 3):
+            on_map["winner"] = self.hills.dots(step.samples[step.winner])
+        progress = head(shown.generation, shown.fun) if done >= 3 else {}
+        return {"map": on_map, "vector": rows.probability_bars(p), "progress": progress}
+
+    def _facts(self, step: PbilStep, bit: int, moved: int) -> dict[str, Any]:
+        winner, before = step.samples[step.winner], float(step.p_before[bit])
+        x, z = int(winner[bit]), int(step.samples[step.loser, bit])
+        values = {"p": before, "winner": x, "loser": z, "alpha": self.alpha}
+        filled = rule_latex(self.settings, "update_rule", values, symbols=_SYMBOLS, colors=_COLORS)
+        return {
+            **self.facts,
+            "rule": self.rule,
+            "filled": filled,
+            "bit": bit + 1,
+            "before": before,
+            "learned": float(step.p_learned[bit]),
+            "mutated": float(step.p_mutated[bit]),
+            "x": x,
+            "z": z,
+            "ones": int(step.samples[:, bit].sum()),
+            "shown": len(step.samples),
+            "expected": len(step.samples) * before,
+            "fitness": plain(step.fitness[step.winner]),
+            "lowest": plain(step.fitness[step.loser]),
+            "matches": sorted(self.targets.matches(winner).tolist(), reverse=True),
+            "moved": moved,
+            "shift": self.settings.resolved("pbil_mutation_shift"),
+            "chance": self.settings.resolved("pbil_mutation_probability"),
+            "toward": int(step.p_mutated[bit] > step.p_learned[bit]),
+        }
 
     def _turn(self, facts: dict[str, Any]) -> Turn:
         p, x, alpha = facts["before"], facts["x"], self.alpha
         slips = learn(p, 1 - x, alpha), learn(x, p, alpha), p + alpha * (2 * x - 1), p
-        right = round(float(facts["learned"]), 3)
+        right = round(facts["learned"], 3)
         values = sorted({right, *(round(float(slip), 3) for slip in slips)})
         options = [Phrase("pbil.turn.option", {"value": value}) for value in values]
-        question, why = Phrase("pbil.turn.question", facts), Phrase("pbil.turn.why", facts)
-        return Turn(question, options, values.index(right), why)
+        asked = "question_both" if self.uses_loser else "question"
+        return Turn(
+            Phrase(f"pbil.turn.{asked}", facts),
+            options,
+            values.index(right),
+            Phrase("pbil.turn.why", facts),
+        )

@@ -1,220 +1,290 @@
-"""Crowding divides the reward: raw and shared fitness, the niches, and the race."""
+"""Crowding divides the reward: the population on the map, beside the same seed with no sharing."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from copy import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+import mpbil
 from mpbil.binary import niche_counts, shared_fitness
-from mpbil.core import Floats
+from mpbil.binary.sharing_ga import evolve_population
 from viz.charts import bit_rows as rows
-from viz.charts.curves import curve, head, padded, progress_panel
-from viz.charts.palette import BLUE, GREEN, GREY, ORANGE
-from viz.charts.panel import HIDDEN, Axis, Columns, Layer, Marks, Panel
-from viz.runs.binary import GaSnapshot, ga_run, race, targets_of
+from viz.charts.board import PICTURE_BITS, board_panel
+from viz.charts.curves import curve, head, progress_panel
+from viz.charts.hills import FEW_TARGETS, HillMap
+from viz.charts.images import SCREEN_COLUMNS, spaced
+from viz.charts.palette import NAVY, ORANGE
+from viz.charts.panel import Axis, Layer, Marks, Panel
+from viz.knobs.binary import ga_options
+from viz.runs.bit_problem import problem_of
+from viz.runs.sharing_ga import GaSnapshot, ga_run
+from viz.scenes import bit_stage
+from viz.scenes.ga_boards import GaBoards
 from viz.scenes.model import Cue, Frame, Scene
 from viz.settings import Settings
 from viz.text import Phrase
 
-GROUPS = ("ga", "targets", "multi")
-IN_VIEW = ("ga_preset", "ga_sigma")
-GRID = '"population reward" 1.1fr "niches progress" 1fr / 1fr 1.15fr'
+GROUPS = ("ga", "race", "targets")
+IN_VIEW = ("ga_view", "ga_sigma", "sharing_rule")
+
 PHASES = ("evaluate", "share", "breed")
 _DWELL = 3  # generations told in three presses; later ones take one
-_MOST_CHILDREN = 6  # the top of the reward chart
+_MOST_TWIN_WORK = 2 * 10**7  # bits evaluated by a run that is repeated with no sharing
 
 
 def scene(settings: Settings) -> Scene:
     story = _Story(settings)
-    cues, found = [], 0
+    cues, found = [Cue(story.start, opens=True, added=True)], 0
     for index, shot in enumerate(story.shots):
-        for phase in PHASES if index < _DWELL else ("share",):
-            first = phase == "evaluate" or index >= _DWELL
-            event = first and shot.found.sum() > found
-            cues.append(Cue(partial(story.frame, shot, phase, index < _DWELL), first, event))
+        if index < _DWELL:
+            for phase in PHASES:
+                first = phase == "evaluate"
+                cues.append(
+                    Cue(
+                        partial(story.phase, index, phase),
+                        first,
+                        first and shot.found.sum() > found,
+                        stop=index == 0,
+                    )
+                )
+        else:
+            stop = index in (len(story.shots) // 10, len(story.shots) // 3)
+            cues.append(
+                Cue(partial(story.generation, index), True, shot.found.sum() > found, stop=stop)
+            )
+        if index == story.crowded:
+            cues.append(Cue(partial(story.crowds, index), event=True, added=True, stop=True))
         found = shot.found.sum()
+    if len(story.targets) > 1:
+        cues.append(Cue(story.hybrids, event=True, added=True, stop=True))
     cues.append(Cue(story.end, opens=True, event=True))
-    return Scene("sharing_ga", GRID, story.panels(), cues, story.facts, story.curve)
+    return Scene(
+        "sharing_ga",
+        story.panels(),
+        cues,
+        story.facts,
+        story.curve,
+        sources=(evolve_population,),
+        about=bit_stage.about(settings),
+        sheet=partial(
+            bit_stage.targets_sheet,
+            story.targets,
+            found=story.shots[-1].found.tolist(),
+            individuals=story.shots[-1].sizes.tolist(),
+        ),
+        script=partial(_script, settings),
+    )
+
+
+def trial(settings: Settings) -> Mapping[str, float]:
+    result = problem_of(settings).solver(mpbil.sharing_ga, settings.seed)(**ga_options(settings))
+    return {"found": len(result.xl), "best": result.fun}
+
+
+def _script(settings: Settings) -> str:
+    return bit_stage.script(
+        settings,
+        f"result = {bit_stage.solving('sharing_ga', ga_options(settings), settings.seed)}",
+        "print(result.xl.astype(int))",
+        'print(len(result.xl), "optima in", result.nfev, "evaluations")',
+    )
 
 
 class _Story:
     def __init__(self, settings: Settings) -> None:
-        self.targets = targets_of(settings)
-        self.shots = ga_run(settings.only("seed", "targets", "ga"))
-        last = self.shots[-1]
-        self.budget, self.beta = last.nfev, settings.resolved("ga_beta")
+        problem, chosen = problem_of(settings), settings.only("seed", "targets", "ga")
+        self.targets, self.hills, run = problem.targets, HillMap(problem.targets), ga_run(chosen)
+        self.shots, self.boards = run.shots, GaBoards(problem, run, settings)
+        last, n_bits = self.shots[-1], problem.n_bits
+        self.columns = spaced(n_bits, SCREEN_COLUMNS)
+        self.twin: dict[int, GaSnapshot] = {}
+        if n_bits <= PICTURE_BITS and last.nfev * n_bits <= _MOST_TWIN_WORK:
+            unshared = ga_run(replace(chosen, ga_sigma=None, sharing_rule=None), sharing=False)
+            self.twin = {shot.generation: shot for shot in unshared.shots}
+        self.show = (
+            ("map", "twin")
+            if self.twin
+            else ("population", "map")
+            if n_bits > PICTURE_BITS
+            else ("map", "progress")
+        )
         self.curve = curve(
             [0] + [shot.nfev for shot in self.shots],
             [0] + [shot.found.sum() for shot in self.shots],
         )
-        self.rivals = {
-            "multi_pbil": race(
-                "multi_pbil", settings.only("seed", "targets", "multi"), self.budget
-            ),
-            "climber": race("climber", settings.only("seed", "targets"), self.budget),
-        }
-        sizes = np.bincount(last.niches, minlength=len(self.targets))
-        self.top_percent = 122 * max(shot.children.max() for shot in self.shots) / len(last.niches)
+        # Sharing is best seen at work once the niches have formed.
+        middle = len(self.shots) // 5
+        self.crowded = (
+            middle if middle >= _DWELL and (self.shots[middle].sizes > 0).sum() > 1 else None
+        )
         clone, loner = _clones_and_a_loner()
         self.facts: dict[str, Any] = {
             "found": int(last.found.sum()),
             "evaluations": last.nfev,
-            "found_by_multi_pbil": self.rivals["multi_pbil"][1][-1],
-            "found_by_climber": self.rivals["climber"][1][-1],
-            "niches": int((sizes >= 0.25 * sizes.mean()).sum()),
-            "best": int(max(shot.fitness.max() for shot in self.shots)),
+            "niches": _niches(last),
+            "best": bit_stage.plain(max(shot.fitness.max() for shot in self.shots)),
             "n_targets": len(self.targets),
-            "n_bits": self.targets.n_bits,
+            "n_bits": n_bits,
             "population": len(last.fitness),
-            "beta": self.beta,
+            "beta": settings.resolved("ga_beta"),
             "sigma": settings.resolved("ga_sigma"),
-            "radius": settings.resolved("ga_sigma") * self.targets.n_bits,
             "hybrid_percent": 100 * last.hybrids / max(1, last.crossed),
             "clone": clone,
             "loner": loner,
             "loner_advantage": loner / clone,
         }
+        if twin := self.twin.get(last.generation):
+            self.facts |= {"found_without": int(twin.found.sum()), "niches_without": _niches(twin)}
 
     def panels(self) -> list[Panel]:
-        count, size = len(self.targets), self.facts["population"]
-        race_panel = progress_panel(
-            Phrase("charts.targets_found"),
-            Axis("charts.evaluations"),
-            Axis(kind="whole"),
-            self.curve,
-            (-0.04 * count, 1.1 * count),
+        count = len(self.targets)
+
+        def population(color: str, size: float) -> tuple[Layer, ...]:
+            return (
+                Layer("crowds", "point", color, opacity=0.22),
+                Layer("individuals", "point", color, size=size, opacity=0.7),
+                Layer("shares", "text", size=size + 11, bold=True),
+            )
+
+        twin = self.hills.panel(
+            *population(ORANGE, 4), name="twin", title=Phrase("sharing_ga.twin")
         )
-        rivals = (
-            Layer(
-                "multi_pbil", "steps", ORANGE, "sharing_ga.multi_pbil", 2.5, dashed=True, timed=True
-            ),
-            Layer("climber", "steps", GREEN, "sharing_ga.climber", 1.2, timed=True),
-        )
-        fitness = [extreme(shot.fitness) for shot in self.shots for extreme in (np.min, np.max)]
         return [
+            self.hills.panel(*population(NAVY, 7), title=Phrase("sharing_ga.map")),
+            *[twin] * bool(self.twin),
+            board_panel(Phrase("sharing_ga.board"), 11, 10),
             rows.rows_panel(
                 "population",
                 Phrase("sharing_ga.population"),
-                (size, self.targets.n_bits),
+                (self.facts["population"], self.targets.n_bits),
                 x=rows.BITS,
-                y=HIDDEN,
                 keys=rows.BIT_KEYS,
                 marks={"gaps": {}},
             ),
-            Panel(
-                "reward",
-                Phrase("sharing_ga.reward"),
-                Axis("sharing_ga.raw", "whole"),
-                Axis("sharing_ga.children"),
-                padded(fitness),
-                (-0.2, _MOST_CHILDREN + 0.3),
-                (
-                    Layer("average", "segment", GREY, "sharing_ga.average", 1, dashed=True),
-                    Layer(
-                        "points",
-                        "point",
-                        GREY,
-                        "sharing_ga.by_niche",
-                        8,
-                        opacity=0.75,
-                        grouped=True,
-                    ),
-                ),
-                {"average": {"x": 0, "x2": 2 * self.targets.n_bits, "y": 1, "y2": 1}},
-            ),
-            Panel(
-                "niches",
-                Phrase("sharing_ga.niches"),
-                rows.TARGETS,
-                Axis(),
-                rows.across(count),
-                (0, self.top_percent),
-                (
-                    Layer("bars", "rect", grouped=True, opacity=0.6),
-                    Layer("shapes", "point", size=min(13, 200 / count), grouped=True),
-                    Layer("found", "text", size=15 if count <= 30 else 8),
-                ),
-                keys=(("✓", "ink", "sharing_ga.found"),),
-                margin=rows.MARGIN,
-                phone_height=11,
-            ),
-            replace(
-                race_panel,
-                layers=(*race_panel.layers, *rivals),
-                marks={**race_panel.marks, **{name: self._rival(name) for name in self.rivals}},
-                keys=(("━", BLUE, "sharing_ga.ga"),),
+            progress_panel(
+                Phrase("charts.targets_found"),
+                Axis("charts.evaluations"),
+                Axis(kind="whole"),
+                self.curve,
+                (-0.04 * count, 1.1 * count),
             ),
         ]
 
-    def frame(self, shot: GaSnapshot, phase: str, dwelling: bool) -> Frame:
-        count = len(self.targets)
-        unshared = shared_fitness(shot.merit, np.ones(len(shot.merit)), self.beta)
-        reward = _expected_children(unshared if phase == "evaluate" else shot.shared)
-        sizes = np.bincount(shot.niches, minlength=count)
-        best = int(shot.fitness.argmax())
+    def start(self) -> Frame:
+        frame = self._frame(0, "start", "start")
+        counters = {
+            "generation": 0,
+            "evaluations": 0,
+            "found": bit_stage.part_of(0, len(self.targets)),
+        }
+        return replace(frame, counters=counters)
+
+    def phase(self, index: int, phase: str) -> Frame:
+        kind, facts, board = getattr(self.boards, phase)(index)
+        return self._frame(index, kind, {"breed": "cross"}.get(phase, phase), facts, board.marks())
+
+    def generation(self, index: int) -> Frame:
+        return self._frame(index, "generation_twin" if self.twin else "generation", "share")
+
+    def crowds(self, index: int) -> Frame:
+        kind, facts, board = self.boards.crowds(self.shots[index])
+        return self._frame(index, kind, "crowd", facts, board.marks())
+
+    def hybrids(self) -> Frame:
+        kind, facts, board, children = self.boards.hybrids()
+        frame = self._frame(len(self.shots) - 1, kind, "cross", facts, board.marks())
+        on_map = {
+            "individuals": self.hills.dots(
+                children, key=["a", "b", "c"], color=ORANGE, size=14, opacity=1
+            )
+        }
+        return replace(frame, marks={**frame.marks, "map": on_map})
+
+    def end(self) -> Frame:
+        return self._frame(len(self.shots) - 1, "end_twin" if self.twin else "end", "repeat")
+
+    def _frame(
+        self,
+        index: int,
+        kind: str,
+        line: str,
+        more: Mapping[str, Any] = frozendict(),
+        board: Marks | None = None,
+    ) -> Frame:
+        shot = self.shots[index]
+        best, twin = int(shot.fitness.argmax()), self.twin.get(shot.generation, shot)
         facts = {
             **self.facts,
             "generation": shot.generation,
-            "top": int(shot.fitness[best]),
-            "mean": float(shot.fitness.mean()),
+            "top": bit_stage.plain(shot.fitness[best]),
+            "merit": bit_stage.plain(shot.merit[best]),
             "count": float(shot.niche_counts[best]),
             "shared": float(shot.shared[best]),
-            "children": float(reward[best]),
-            "largest": int(sizes.argmax()) + 1,
-            "largest_percent": 100 * sizes.max() / sizes.sum(),
-            "crossed": shot.crossed,
-            "hybrids": shot.hybrids,
-            "parents": shot.children.tolist(),
+            "largest_percent": 100 * shot.sizes.max() / shot.sizes.sum(),
+            "twin_percent": 100 * twin.sizes.max() / twin.sizes.sum(),
+            **more,
         }
-        percents = 100 * (shot.children if phase == "breed" else sizes) / sizes.sum()
-        points = {"x": shot.fitness.astype(int), "y": reward.clip(max=_MOST_CHILDREN).round(2)}
-        marks: dict[str, Marks] = {
-            "population": {
-                "image": {**rows.heat(shot.picture, self.targets.n_bits), "y2": sizes.sum() + 0.5},
-                "notes": self._niche_names(sizes),
-            },
-            "reward": {"points": {**points, "group": shot.niches}},
-            "niches": self._niches(percents, shot),
+        image = {**rows.heat(shot.picture, self.targets.n_bits), "y2": len(shot.niches) + 0.5}
+        marks = {
+            "map": self._on_map(shot, 1 if board is None else 0.4),
+            "population": {"image": image},
             "progress": head(shot.nfev, shot.found.sum()),
+            "board": board or {},
+            **({"twin": self._on_map(twin, 0.4)} if self.twin else {}),
         }
         counters = {
             "generation": shot.generation,
             "evaluations": shot.nfev,
-            "found": Phrase("counters.of", {"part": shot.found.sum(), "whole": count}),
+            "found": bit_stage.part_of(shot.found.sum(), len(self.targets)),
         }
-        kind = phase if dwelling else "generation"
+        captions = {"board": Phrase(f"sharing_ga.boards.{line}")} if board else {}
+        show = ("board", "map") if board else self.show
         return Frame(
-            kind, {"evaluate": 3, "share": 5, "breed": 6}[phase], facts, counters, marks, shot.nfev
+            kind,
+            line,
+            facts,
+            counters,
+            marks,
+            shot.nfev,
+            waiting=() if board else ("board",),
+            show=show,
+            captions=captions,
+            seconds=0.6 if board else 0.3,
         )
 
-    def end(self) -> Frame:
-        return replace(self.frame(self.shots[-1], "share", False), kind="end", line=2)
-
-    def _niches(self, percents: Floats, shot: GaSnapshot) -> dict[str, Columns]:
-        group = np.arange(len(percents))
-        found = np.flatnonzero(shot.found)
-        return {
-            "bars": {"x": group + 0.6, "x2": group + 1.4, "y": 0, "y2": percents, "group": group},
-            "shapes": {"x": group + 1, "y": percents, "group": group},
-            "found": {"x": found + 1, "y": percents[found] + 0.11 * self.top_percent, "label": "✓"},
+    def _on_map(self, shot: GaSnapshot, scale: float) -> Marks:
+        """A niche shrinks to a dot as it converges, so a disc shows how many it holds."""
+        x, y = self.hills.place(shot.picture, self.columns).T
+        marks = {
+            "individuals": {"x": x, "y": y, "size": 3 + 4 * scale},
+            **self.hills.icons(shot.found),
         }
+        niches, shares = shot.niches[shot.pictured], shot.sizes / shot.sizes.sum()
+        if len(self.targets) > FEW_TARGETS:
+            return marks
+        held = np.unique(niches)
+        centres = np.array(
+            [[x[niches == niche].mean(), y[niches == niche].mean()] for niche in held]
+        )
+        formed = np.hypot(*centres.T) > 0.45
+        where = {"key": held[formed], "x": centres[formed, 0], "y": centres[formed, 1]}
+        labels = [bit_stage.number(100 * share, "board.percent") for share in shares[held[formed]]]
+        marks["crowds"] = {**where, "size": (170 * scale * np.sqrt(shares[held[formed]])).round()}
+        marks["shares"] = {
+            **where,
+            "x": 0.6 * where["x"],
+            "y": 0.6 * where["y"],
+            "label": labels,
+            "size": 11 + 7 * scale,
+        }
+        return marks
 
-    def _niche_names(self, sizes: Any) -> Columns:
-        named = np.flatnonzero(sizes > 0.07 * sizes.sum())
-        labels = [Phrase("charts.target_name", {"target": target + 1}) for target in named]
-        return rows.notes((sizes.cumsum() - sizes / 2)[named], labels, self.targets.n_bits)
 
-    def _rival(self, name: str) -> Columns:
-        """Its steps, with a vertex at each of the GA's generations so that both lines keep pace."""
-        spent, found = self.rivals[name]
-        x = np.union1d(spent, self.curve["x"])
-        return curve(x, np.array(found)[np.searchsorted(spent, x, "right") - 1])
-
-
-def _expected_children(fitness: Floats) -> Floats:
-    """What selection in proportion to fitness gives each individual, on average."""
-    return fitness / fitness.mean() if fitness.any() else np.ones(len(fitness))
+def _niches(shot: GaSnapshot) -> int:
+    """Those that hold at least a quarter of an even share."""
+    return int((shot.sizes >= 0.25 * shot.sizes.mean()).sum())
 
 
 def _clones_and_a_loner() -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Several strings are perfect: place the targets, then score a string against them."""
+"""Several pictures are perfect: paint one, and its matches and its place on the map follow."""
 
 from functools import partial
 from typing import Any
@@ -6,95 +6,121 @@ from typing import Any
 import numpy as np
 
 from mpbil.binary import TargetSet
+from mpbil.binary.simulator import place_targets
 from mpbil.core import Bits
 from viz.charts import bit_rows as rows
+from viz.charts.board import PICTURE_BITS, Board, board_panel
 from viz.charts.curves import padded
+from viz.charts.hills import HillMap
 from viz.charts.images import WEIGHT
-from viz.charts.palette import BLUE, GREEN, GREY, INK
-from viz.charts.panel import Axis, Columns, Layer, Panel
-from viz.runs.binary import targets_of
-from viz.scenes.model import Click, Cue, Frame, Scene
+from viz.charts.palette import BLUE, GREEN, PINK
+from viz.charts.panel import Axis, Layer, Panel
+from viz.runs.bit_problem import problem_of
+from viz.scenes import bit_stage
+from viz.scenes.easel import Easel
+from viz.scenes.model import Click, Cue, Frame, Scene, Touch
 from viz.settings import Settings
 from viz.text import Phrase
 
 GROUPS = ("targets", "string")
-IN_VIEW = ("n_targets", "min_distance")
-GRID = (
-    '"string string string" 3.7em "targets targets targets" 1fr'
-    ' "matches distances walk" 1.25fr / 1fr 1fr 1.15fr'
-)
+IN_VIEW = ("layout", "n_targets", "min_distance")
+
 _COMPARED = 8  # targets that get a press of their own
 _SEARCHABLE_BITS = 14  # up to here the worst string is found by trying them all
 
 
 def scene(settings: Settings) -> Scene:
-    story = _Story(targets_of(settings), settings)
+    story = _Story(settings)
     count = len(story.targets)
-    cues = [Cue(partial(story.place, index), opens=True) for index in range(count)]
-    cues += [Cue(partial(story.compare, index)) for index in range(min(count, _COMPARED))]
-    cues += [Cue(story.score, opens=True, event=True), Cue(story.summary, opens=True, event=True)]
+    cues = [Cue(story.paint, opens=True, added=True)] * (not story.simulated)
+    shown = range(count if story.problem.by_matches else min(count, _COMPARED))
+    cues += [
+        Cue(
+            partial(story.place, index),
+            opens=True,
+            stop=index in (0, 1, count - 1) if story.simulated else index == 0,
+        )
+        for index in shown
+    ]
+    if story.problem.by_matches:
+        cues += [
+            Cue(partial(story.compare, index), stop=index < 2)
+            for index in range(min(count, _COMPARED))
+        ]
+        cues.append(Cue(story.score, opens=True, event=True, stop=True))
+    cues.append(Cue(story.summary, opens=True, event=True))
 
-    def flip(_: str, x: float, __: float) -> Click:
-        string = story.string.copy()
-        string[int(np.clip(round(x) - 1, 0, len(string) - 1))] ^= True
-        return Click({"string": "".join(map(str, string.astype(int)))}, len(cues) - 2)
+    def touch(touched: Touch) -> Click | None:
+        changes = story.easel.touched(touched)
+        if changes is None or "board" in cues[min(touched.step, len(cues) - 1)].draw().waiting:
+            return None
+        return Click(changes, len(cues) - 2 if story.simulated and "layout" not in changes else 0)
 
-    return Scene("targets", GRID, story.panels(), cues, story.facts, click=flip)
+    return Scene(
+        "targets",
+        story.panels(),
+        cues,
+        story.facts,
+        sources=(place_targets, TargetSet.__call__)
+        if story.simulated
+        else (TargetSet.__call__,) * story.problem.by_matches,
+        code="code"
+        if story.simulated
+        else "code_given"
+        if story.problem.by_matches
+        else "code_own",
+        about=bit_stage.about(settings),
+        touch=touch,
+        sheet=partial(bit_stage.targets_sheet, story.targets),
+        script=story.script,
+    )
 
 
 class _Story:
-    def __init__(self, targets: TargetSet, settings: Settings) -> None:
-        self.targets, self.n_bits = targets, targets.n_bits
-        typed = np.array([digit == "1" for digit in settings.string])
-        every_fourth = np.arange(self.n_bits) % 4 == 1
-        self.string: Bits = typed if len(typed) == self.n_bits else targets.bits[0] ^ every_fourth
-        self.matches = targets.matches(self.string)
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.problem = settings, problem_of(settings)
+        self.targets = targets = self.problem.targets
+        self.n_bits, self.simulated = targets.n_bits, targets.construction != "given"
+        self.easel, self.hills = Easel(self.problem, settings), HillMap(targets)
+        self.string, self.matches = self.easel.string, self.easel.matches
         apart = targets.distances + np.eye(len(targets), dtype=int) * (self.n_bits + 1)
-        self.pair = [int(index) for index in np.unravel_index(apart.argmin(), apart.shape)]
-        self.walk = _walk(targets, *self.pair)
+        first, second = (int(index) for index in np.unravel_index(apart.argmin(), apart.shape))
+        self.walk, self.crossing = _walk(targets, first, second)
+        self.heights = np.asarray(self.problem.fitness(self.walk.copy()), dtype=float).ravel()
         statistics = targets.statistics
         self.facts: dict[str, Any] = {
             "n_targets": len(targets),
             "n_bits": self.n_bits,
-            "asked": settings.min_distance,
+            "optimum": bit_stage.plain(self.problem.optimum),
+            "asked": settings.resolved("min_distance"),
             "closest": statistics.min_distance,
             "farthest": statistics.max_distance,
             "mean_distance": statistics.mean_distance,
             "mean_ones": statistics.mean_ones,
             "ones_error": statistics.ones_standard_error,
-            "fitness": int(self.matches.max()),
-            "valley": self.walk["valley"],
-            "first": self.pair[0] + 1,
-            "second": self.pair[1] + 1,
-            "construction": Phrase(f"targets.constructions.{targets.construction}"),
+            "fitness": bit_stage.plain(self.easel.fitness),
+            "matches": sorted(self.matches.tolist(), reverse=True),
+            "target": int(self.matches.argmax()) + 1,
+            "valley": bit_stage.plain(self.problem.optimum - self.heights[self.crossing].min()),
+            "first": first + 1,
+            "second": second + 1,
         }
-        if self.n_bits <= _SEARCHABLE_BITS:
+        if self.n_bits <= _SEARCHABLE_BITS and self.problem.by_matches:
             everything = np.arange(2**self.n_bits)[:, None] >> np.arange(self.n_bits) & 1
             self.facts["worst"] = int(targets(everything).min())
 
     def panels(self) -> list[Panel]:
-        count, n_bits = len(self.targets), self.n_bits
-        mine = rows.strings(self.string[None])
-        walk = {"line": {"x": self.walk["x"], "y": self.walk["y"]}, "peaks": self.walk["peaks"]}
+        count, steps = len(self.targets), np.arange(len(self.walk))
+        peaks = [self.crossing.start, self.crossing.stop - 1]
         return [
-            rows.rows_panel(
-                "string", Phrase("targets.string"), (1, n_bits), marks=mine, touch="click"
+            board_panel(
+                Phrase("targets.board"), 11, 10, touch="click", invite=Phrase("targets.invite")
+            ),
+            self.hills.panel(
+                Layer("path", "line", BLUE, size=3),
+                Layer("yours", "point", PINK, "targets.yours", 16),
             ),
             rows.targets_panel(self.targets.bits, x=rows.BITS),
-            Panel(
-                "matches",
-                Phrase("targets.matches"),
-                Axis("charts.equal_bits", "whole"),
-                rows.TARGETS,
-                (0, n_bits),
-                rows.down(count),
-                (
-                    Layer("bars", "rect", GREY),
-                    Layer("best", "rect", GREEN, "targets.nearest"),
-                    Layer("values", "text", size=13, align="left"),
-                ),
-                margin=(3.2, 2),
-            ),
             Panel(
                 "distances",
                 Phrase("targets.distances"),
@@ -103,21 +129,31 @@ class _Story:
                 rows.across(count),
                 rows.down(count),
                 (Layer("image", "image"), Layer("digits", "text", size=14, cells=("label",))),
+                equal=True,
             ),
             Panel(
                 "walk",
                 Phrase("targets.walk", self.facts),
                 Axis("targets.flipped", "whole"),
-                Axis("charts.fitness", "whole"),
-                padded(self.walk["x"]),
-                padded(self.walk["y"], 0.15),
+                Axis("charts.fitness", "whole" if self.problem.by_matches else "number"),
+                padded(steps),
+                padded(self.heights, 0.15),
                 (
-                    Layer("line", "line", BLUE, size=2.5),
-                    Layer("peaks", "point", INK, "charts.target", 11, "diamond"),
+                    Layer("line", "line", BLUE, size=3),
+                    Layer("peaks", "point", GREEN, size=12, shape="diamond"),
                 ),
-                walk,
+                {
+                    "line": {"x": steps, "y": self.heights},
+                    "peaks": {"x": peaks, "y": self.heights[peaks]},
+                },
             ),
         ]
+
+    def paint(self) -> Frame:
+        if not self.problem.by_matches:
+            return self._frame("paint_own", "", {}, self.easel.board(), ("board", "map"))
+        kind = "perfect" if self.matches.max() == self.n_bits else "paint"
+        return self._frame(kind, "fitness", {}, self.easel.board(), ("board", "map"))
 
     def place(self, index: int) -> Frame:
         nearest = int(self.targets.distances[index, :index].argmin()) if index else 0
@@ -127,78 +163,110 @@ class _Story:
             "other": nearest + 1,
             "distance": int(self.targets.distances[index, nearest]),
         }
-        given = self.targets.construction == "given"
-        kind = "first" if index == 0 else "given" if given else "place"
-        return self._frame(kind, 2 if index else 1, facts, index + 1, index, False)
+        if self.simulated or self.n_bits > PICTURE_BITS:
+            kind, line = (
+                ("first", "draw")
+                if index == 0
+                else ("place", "apart")
+                if self.simulated
+                else ("given", "")
+            )
+            return self._frame(
+                kind, line * self.simulated, facts, None, ("targets", "distances"), index
+            )
+        return self._frame(
+            "given" if index else "picture",
+            "",
+            facts,
+            self.easel.unrolled(index),
+            ("board", "map"),
+            index,
+        )
 
     def compare(self, index: int) -> Frame:
         facts = {"target": index + 1, "equal": int(self.matches[index])}
         facts["unequal"] = self.n_bits - facts["equal"]
-        return self._frame("compare", 3, facts, len(self.targets), index, True)
+        return self._frame("compare", "compare", facts, self.easel.board(index), ("board", "map"))
 
     def score(self) -> Frame:
-        nearest = int(self.matches.argmax())
-        facts = {"target": nearest + 1, "matches": self.matches.tolist()}
-        kind = "perfect" if self.matches[nearest] == self.n_bits else "score"
-        return self._frame(kind, 4, facts, len(self.targets), nearest, True)
+        kind = "perfect" if self.matches.max() == self.n_bits else "score"
+        return self._frame(kind, "fitness", {}, self.easel.board(), ("board", "map"))
 
     def summary(self) -> Frame:
-        kind = "summary" if len(self.targets) > 1 else "alone"
-        return self._frame(kind, 5, {}, len(self.targets), None, False)
+        if len(self.targets) == 1:
+            return self._frame("alone", "", {}, None, ("map",))
+        kind = "hadamard" if self.targets.construction == "hadamard" else "summary"
+        return self._frame(kind, "", {}, None, ("map", "walk"))
+
+    def script(self) -> str:
+        string = "".join(map(str, self.string.astype(int)))
+        if not self.problem.by_matches:
+            return bit_stage.script(
+                self.settings, "print(mpbil.multi_pbil(fitness, n_bits, rng=0).xl.astype(int))"
+            )
+        lines = (
+            "print(fitness.bits.astype(int))",
+            "print(fitness.statistics)",
+            f"string = {string!r}",
+            'print("matches", fitness.matches(string), "fitness", fitness(string))',
+        )
+        return bit_stage.script(self.settings, *lines)
 
     def _frame(
-        self, kind: str, line: int, facts: dict[str, Any], shown: int, row: int | None, fade: bool
+        self,
+        kind: str,
+        line: str,
+        facts: dict[str, Any],
+        board: Board | None,
+        show: tuple[str, ...],
+        newest: int | None = None,
     ) -> Frame:
-        bits, matches = self.targets.bits[:shown], self.matches[:shown]
-        lit = np.ones_like(bits)
-        if fade:
-            lit[row] = bits[row] == self.string
-        distances = self.targets.distances[:shown, :shown]
-        numbers = np.arange(1, shown + 1)
-        few = len(self.targets) <= 8
+        shown = len(self.targets) if newest is None else newest + 1
+        distances, few = self.targets.distances[:shown, :shown], len(self.targets) <= _COMPARED
+        on_map = {"yours": self.hills.dots(self.string)} if newest is None and board else {}
+        if newest is not None:
+            on_map = self.hills.icons(np.arange(len(self.targets)) == newest)
+        elif not board:
+            on_map["path"] = self.hills.dots(self.walk[self.crossing])
         marks = {
+            "board": board.marks() if board else {},
+            "map": on_map,
             "targets": {
-                **rows.strings(bits, lit),
-                "outline": {} if row is None else rows.outline(row, self.n_bits),
-            },
-            "matches": {
-                "bars": rows.row_bars(matches),
-                "best": rows.row_bars(matches.max(), matches.argmax()),
-                "values": _values(matches, numbers, self.n_bits) if few else {},
+                **rows.strings(self.targets.bits[:shown]),
+                "outline": {} if newest is None else rows.outline(newest, self.n_bits),
             },
             "distances": {
                 "image": rows.heat(0.7 * distances / self.n_bits, palette=WEIGHT),
-                "digits": {"y": numbers, "label": distances} if few else {},
+                "digits": {"y": np.arange(1, shown + 1), "label": distances} if few else {},
             },
         }
         counters = {
-            "targets": Phrase("counters.of", {"part": shown, "whole": len(self.targets)}),
+            "targets": bit_stage.part_of(shown, len(self.targets)),
             "bits": self.n_bits,
-            "fitness": int(matches.max()),
+            "fitness": self.facts["fitness"],
         }
-        waiting = ("walk",) if shown <= max(self.pair) else ()
-        return Frame(kind, line, {**self.facts, **facts}, counters, marks, waiting=waiting)
+        captions = {"board": Phrase("targets.unrolled", facts)} if newest is not None else {}
+        return Frame(
+            kind,
+            line,
+            {**self.facts, **facts},
+            counters,
+            marks,
+            waiting=() if board else ("board",),
+            show=show,
+            captions=captions,
+            seconds=0.6,
+        )
 
 
-def _values(matches: Any, numbers: Any, n_bits: int) -> Columns:
-    return {"x": matches + 0.02 * n_bits, "y": numbers, "label": matches}
-
-
-def _walk(targets: TargetSet, first: int, second: int) -> dict[str, Any]:
-    """Fitness bit by bit: up to one target, across to the other, and down again."""
+def _walk(targets: TargetSet, first: int, second: int) -> tuple[Bits, slice]:
+    """Bit by bit up to one target, across to the other and down again; and which part crosses."""
     start, end = targets.bits[first], targets.bits[second]
     differing, common = np.flatnonzero(start != end), np.flatnonzero(start == end)
-    reach = min(len(common) // 2, max(12, len(differing)))
+    reach = min(len(common) // 2, 12)
     flips = np.concatenate([common[:reach], differing, common[reach : 2 * reach]])
     changes = np.zeros((len(flips) + 1, targets.n_bits), dtype=bool)
     changes[0] = start
     changes[0, common[:reach]] ^= True
     changes[np.arange(1, len(flips) + 1), flips] = True
-    fitness = targets(np.logical_xor.accumulate(changes))
-    between = fitness[reach : reach + len(differing) + 1]
-    return {
-        "x": np.arange(len(fitness)),
-        "y": fitness,
-        "peaks": {"x": [reach, reach + len(differing)], "y": targets.n_bits},
-        "valley": int(targets.n_bits - between.min()),
-    }
+    return np.logical_xor.accumulate(changes), slice(reach, reach + len(differing) + 1)

@@ -5,54 +5,63 @@ from typing import Any
 
 import numpy as np
 
-from mpbil.core import Bits
-from viz.runs.multi_pbil import Fate, MultiPbilRun, Snapshot, Wave
+from mpbil.core import Bits, Floats
+from viz.knobs.binary import multi_pbil_options
+from viz.runs.bit_problem import problem_of
+from viz.runs.multi_pbil import Fate, MultiPbilRun, Snapshot
+from viz.scenes import bit_stage
+from viz.scenes.model import Sheet
 from viz.settings import Settings
-from viz.text import Phrase
 
 _TOLD_APART = 4  # endings between two snapshots that get a press each; more are told together
 
 
 @dataclass(frozen=True)
 class Moment:
-    kind: str  # start, wave, generation, end, many, or the reason of one ending
-    snapshot: Snapshot
+    kind: str  # start, generation, end, many, or the reason of one ending
+    snapshot: Snapshot | None  # none at the start
     found: Bits  # by target, as told so far
-    n_models: int  # created so far
-    ended: int = 0
-    fates: tuple[Fate, ...] = ()
-    wave: Wave | None = None
+    ended: tuple[Fate, ...] = ()  # as told so far
+    fates: tuple[Fate, ...] = ()  # told now
 
     @property
     def generation(self) -> int:
-        return 0 if self.kind == "start" else self.snapshot.generation
+        return self.snapshot.generation if self.snapshot else 0
+
+    def vectors(self, run: MultiPbilRun) -> Floats:
+        """Each model's p, in the columns that the run keeps."""
+        return (
+            self.snapshot.p / np.float32(255) if self.snapshot else run.creation.p[:, run.columns]
+        )
 
 
 def moments(run: MultiPbilRun) -> list[Moment]:
-    nothing = np.zeros(len(run.targets), dtype=bool)
-    told = [Moment("start", run.snapshots[0], nothing, run.waves[0].n_models)]
-    fates, waves = list(run.fates), run.waves[1:]
+    told = [Moment("start", None, np.zeros(len(run.targets), dtype=bool))]
+    fates = list(run.fates)
 
     def tell(kind: str, **changes: Any) -> None:
-        told.append(replace(told[-1], **{"kind": kind, "fates": (), "wave": None, **changes}))
+        told.append(replace(told[-1], **{"kind": kind, "fates": (), **changes}))
 
     for snapshot in run.snapshots:
-        due = [wave for wave in waves if wave.generation < snapshot.generation]
-        waves = waves[len(due) :]
-        if due:
-            tell("wave", wave=due[-1], n_models=due[-1].first_model + due[-1].n_models)
         tell("generation", snapshot=snapshot)
         ended = [fate for fate in fates if fate.generation <= snapshot.generation]
         fates = fates[len(ended) :]
         for group in _groups(ended):
             found = told[-1].found.copy()
-            found[[fate.target for fate in group if fate.ending.state == "success"]] = True
-            ending = group[0].ending
-            reason = "stalled" if ending.state == "stalled" else ending.reason
-            kind = reason if len(group) == 1 else "many"
-            tell(kind, fates=group, found=found, ended=told[-1].ended + len(group))
-    tell("end", found=run.targets.score(run.result.xl).found, n_models=run.n_models)
+            found[[fate.target for fate in group if _state(fate) == "success"]] = True
+            kind = group[0].ending.reason if _state(group[0]) != "unlisted" else "unlisted"
+            tell(
+                kind if len(group) == 1 else "many",
+                fates=group,
+                found=found,
+                ended=told[-1].ended + group,
+            )
+    tell("end", found=run.targets.score(run.result.xl).found)
     return told
+
+
+def _state(fate: Fate) -> str:
+    return "unlisted" if fate.ending.state == "success" and not fate.listed else fate.ending.state
 
 
 def _groups(ended: list[Fate]) -> list[tuple[Fate, ...]]:
@@ -74,19 +83,20 @@ def run_facts(run: MultiPbilRun, settings: Settings) -> dict[str, Any]:
         "found": found,
         "models": run.n_models,
         "eliminated": states.count("eliminated"),
-        "generations": run.snapshots[-1].generation,
+        "generations": run.generations,
         "evaluations": run.result.nfev,
-        "best": int(run.result.fun),
+        "best": bit_stage.plain(run.result.fun),
+        "optimum": bit_stage.plain(problem_of(settings).optimum),
         "missed": len(run.targets) - found,
         "n_targets": len(run.targets),
         "n_bits": n_bits,
         "alpha": alpha,
-        "reach": 1 - (1 - alpha) ** run.snapshots[-1].generation,
+        "reach": 1 - (1 - alpha) ** run.generations,
         "samples": settings.resolved("samples"),
         "threshold": settings.resolved("elimination_threshold"),
         "first_model": first.ending.model_id + 1 if first else 0,
         "first_generation": first.generation if first else 0,
-        "first_rank": 100 * first.ending.model_id / run.waves[0].n_models if first else 100,
+        "first_rank": 100 * first.ending.model_id / run.n_models if first else 100,
         "closest": run.targets.statistics.min_distance,
         "alike": 100 * (1 - run.targets.statistics.min_distance / n_bits),
     }
@@ -96,12 +106,11 @@ def moment_facts(run: MultiPbilRun, moment: Moment) -> dict[str, Any]:
     states = [fate.ending.state for fate in moment.fates]
     facts: dict[str, Any] = {
         "generation": moment.generation,
-        "active": len(moment.snapshot.active),
-        "stable": moment.n_models - moment.ended,
+        "active": len(moment.snapshot.active) if moment.snapshot else run.n_models,
+        "stable": run.n_models - len(moment.ended),
         "so_far": int(moment.found.sum()),
         "successes": states.count("success"),
         "stopped": len(states) - states.count("success"),
-        "created": moment.wave.n_models if moment.wave else moment.n_models,
     }
     if len(moment.fates) == 1:
         fate = moment.fates[0]
@@ -113,23 +122,44 @@ def moment_facts(run: MultiPbilRun, moment: Moment) -> dict[str, Any]:
 def counters(run: MultiPbilRun, moment: Moment) -> dict[str, Any]:
     return {
         "generation": moment.generation,
-        "evaluations": spent(run, moment),
-        "stable": moment.n_models - moment.ended,
-        "found": Phrase("counters.of", {"part": moment.found.sum(), "whole": len(run.targets)}),
+        "evaluations": int(run.spent[moment.generation]),
+        "stable": run.n_models - len(moment.ended),
+        "found": bit_stage.part_of(moment.found.sum(), len(run.targets)),
     }
 
 
-def spent(run: MultiPbilRun, moment: Moment) -> int:
-    if moment.kind == "end":
-        return run.result.nfev
-    wave = run.waves[0] if moment.kind == "start" else moment.wave
-    return wave.nfev if wave else moment.snapshot.nfev
+def is_too_slow(run: MultiPbilRun, settings: Settings) -> bool:
+    """Whether the run failed as Table 4 does: born near certain, and unable to unlearn in time."""
+    reach = 1 - (1 - settings.resolved("learning_rate")) ** run.generations
+    return not len(run.result.xl) and reach < 0.7 and settings.resolved("initial_blend") < 0.1
 
 
-def ending_kind(run: MultiPbilRun, settings: Settings) -> str:
-    found = run.targets.score(run.result.xl).n_found
-    if settings.preset == "as_printed" and found == 0:
-        return "end_as_printed"
-    if found < len(run.targets):
-        return "end_some"
-    return "end_adaptive" if settings.preset == "adaptive" else "end_all"
+def models_sheet(run: MultiPbilRun) -> Sheet:
+    """Each model's fate, and the optimum that it found or was stopped for."""
+    fates, blank = {fate.ending.model_id: fate for fate in run.fates}, [""] * run.targets.n_bits
+
+    def row(model: int) -> list[object]:
+        if (fate := fates.get(model)) is None:
+            return [model + 1, "searching", "", run.generations, "", *blank]
+        ending = fate.ending
+        known = fate.listed and ending.optimum is not None
+        goal = (
+            [fate.target + 1, *run.targets.bits[fate.target].astype(int).tolist()]
+            if known
+            else ["", *blank]
+        )
+        return [model + 1, ending.state, ending.reason, fate.generation, *goal]
+
+    header = [
+        "model",
+        "state",
+        "reason",
+        "generation",
+        "target",
+        *bit_stage.bit_names(run.targets.n_bits),
+    ]
+    return Sheet("models", header, map(row, range(run.n_models)))
+
+
+def solving(name: str, settings: Settings, **changes: object) -> str:
+    return bit_stage.solving(name, multi_pbil_options(settings) | changes, settings.seed)

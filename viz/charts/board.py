@@ -133,7 +133,7 @@ class Board:
         origin: Spot | None = None,
         **look: Any,
     ) -> None:
-        """`look` may hold color, edge, opacity, label and across. A new tile comes from `origin`."""
+        """`look` holds color, edge, opacity, label or across. A new tile comes from `origin`."""
         picture = tiles(values, look.pop("across", None) or across(np.size(values)))
         row = {"pixels": picture["pixels"][0], "across": picture["across"], **spot._asdict()}
         if origin:

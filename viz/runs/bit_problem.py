@@ -1,4 +1,4 @@
-"""The problem that the stages of lecture 1 work on, with the answers that pictures are drawn from."""
+"""The problem that lecture 1 works on, with the answers that its pictures are drawn from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -94,7 +94,7 @@ class _Story:
             }
 
     def cues(self) -> list[Cue]:
-        """A lecture stops at the first find, the first three eliminations, and the first two that cost a target."""
+        """A lecture stops at the first few endings of each kind."""
         cues, quota = [], {"new_optimum": 1, "known_optimum": 1, "eliminated": 3, "neighbour": 2}
         for index, moment in enumerate(self.moments):
             pair = self._ending(moment)

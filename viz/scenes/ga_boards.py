@@ -1,4 +1,4 @@
-"""The GA's operators close up, on a few of its individuals. Each gives a kind, facts and a board."""
+"""The GA's operators close up, on a few individuals. Each gives a kind, facts and a board."""
 
 from typing import Any
 
@@ -135,12 +135,12 @@ class GaBoards:
         }
 
     def _rewards(self, step: GaStep | GaSnapshot, rows: Ints, strings: Bits, shared: bool) -> Board:
-        """Under each individual its crowd as dots, and its reward as a bar that the crowd cuts down."""
+        """Under each individual its crowd as dots, and its claim as a bar that they cut down."""
         board, pitch = Board(), 11 / max(len(rows), 3)
         raw = shared_fitness(step.merit, np.ones(len(step.merit)), self.beta)[rows]
         crowds = step.niche_counts[rows]
         rewards = raw / crowds if shared else raw
-        # Among large crowds every reward is a sliver of the raw one, so the bars grow to compare them.
+        # Among large crowds each claim is a sliver of the raw one, which is then left out.
         ghost = crowds.min() < 5
         scale = _TALLEST / (max(rewards.max(), raw.max() * ghost) or 1)
         for place, row in enumerate(rows):

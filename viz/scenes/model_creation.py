@@ -1,4 +1,4 @@
-"""Admit only strings unlike the founders: the candidate slides over each, and equal pixels light."""
+"""Admit only strings unlike the founders: the candidate slides over each of them."""
 
 from functools import partial
 from typing import Any
@@ -167,7 +167,7 @@ class _Story:
         return self._whole("rank", "rank", facts, board, 1, 0, "ranked")
 
     def compare(self, row: int) -> Frame:
-        """The exercise: counts of equal bits only, since S against Fc is the student's to work out."""
+        """The exercise: only counts of equal bits, since S against Fc is the student's sum."""
         count, admitted = int((self.founders < row).sum()), bool(self.creation.founded[row])
         facts, board = self._facts(row, count), self._wall(row, count, lit=True)
         board.tile(
@@ -330,7 +330,7 @@ class _Story:
         )
 
     def _wall(self, row: int, count: int, lit: bool = False) -> Board:
-        """The first `count` founders. When `lit`, the candidate has slid over those that judge it."""
+        """The first `count` founders. When `lit`, the candidate lies over its judges."""
         board, population = Board(), self.creation.population
         for model, founder in enumerate(self.founders[:count] if self.has_wall else ()):
             spot, label = self.spots[model], model_name(model)

@@ -1,6 +1,5 @@
 """What the sources publish, beside what we measure."""
 
-from viz.results import sections
-from viz.ui import shell
+from viz.ui import results, shell
 
-sections.show(shell.guard())
+results.show(shell.guard())

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
+lazy from distributed import Client
+lazy from joblib import parallel_config
 
 from mpbil.binary import LAYOUTS
 from mpbil.commands.app import app_folder
@@ -16,8 +18,9 @@ from mpbil.continuous import FUNCTIONS
 from mpbil.errors import InputError, check_whole
 from mpbil.experiments import METHODS, Row, Trial, grid, paper_runs, run_experiment, subsets
 from mpbil.experiments.runner import check_experiment
-from mpbil.experiments.store import rows_file
-from mpbil.experiments.trials import BINARY_METHODS, MINIMA_METHODS
+from mpbil.experiments.store import read_rows, rows_file
+from mpbil.experiments.trials import BINARY_METHODS, MINIMA_METHODS, Options
+lazy from viz.results.report import write_report
 
 # Each option, with its keyword in `grid` or `paper_runs`.
 _SIZES = {"bits": "n_bits", "targets": "n_targets", "distances": "min_distance"}
@@ -60,14 +63,11 @@ def run(args: argparse.Namespace) -> int:
         args.out.mkdir(parents=True, exist_ok=True)
         for method in {trial.method for trial in trials if args.fresh}:
             rows_file(folder, method).unlink(missing_ok=True)
-        rows = run_experiment(trials, folder, workers=args.workers, progress=progress)
+        run_experiment(trials, folder, workers=args.workers, progress=progress)
 
     sys.path.insert(0, str(app_folder()))
-    from viz.results.report import write_report
-
-    changed = _given(args, _LAYOUT) | dict(args.set or ())
-    remark = ", ".join(f"{name}={value}" for name, value in changed.items())
-    print(write_report(rows, args.out, args.lang, budget, remark and f" ({remark})"))
+    rows = read_rows(folder)  # Earlier runs into this folder stay in its report.
+    print(write_report(rows, args.out, args.lang, budget))
     print(f"Wrote the CSV files, tables and figures to {args.out}. Runs: {len(rows)}")
     return 0
 
@@ -105,7 +105,7 @@ def _trials(args: argparse.Namespace) -> list[Trial]:
     return grid(binary, **sizes, **layout, **changes) + paper_runs(minima, **functions, **changes)
 
 
-def _given(args: argparse.Namespace, keywords: dict[str, str]) -> dict[str, Any]:
+def _given(args: argparse.Namespace, keywords: dict[str, str]) -> Options:
     return {keywords[name]: vars(args)[name] for name in keywords if vars(args)[name] is not None}
 
 
@@ -114,11 +114,7 @@ def _cluster(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
-    from joblib import parallel_config
-
     try:
-        from distributed import Client
-
         client = Client(address)
     except (ImportError, ValueError) as error:
         raise InputError(

@@ -4,14 +4,13 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from mpbil.experiments import published
 from mpbil.experiments.statistics import Estimate, Summary
 from mpbil.experiments.trials import Cell
 
 
-def to_csv(records: Iterable[Mapping[str, Any]]) -> str:
+def to_csv(records: Iterable[Mapping[str, object]]) -> str:
     """A column for every key that any record has. Lists and options are written as JSON."""
     cells = [{key: _cell(value) for key, value in record.items()} for record in records]
     text = io.StringIO()
@@ -21,7 +20,7 @@ def to_csv(records: Iterable[Mapping[str, Any]]) -> str:
     return text.getvalue()
 
 
-def summary_record(summary: Summary) -> dict[str, Any]:
+def summary_record(summary: Summary) -> dict[str, object]:
     """Columns that start with `published_` are the thesis's; the others are measured."""
     trial, cell = summary.trial, summary.trial.problem
     record = {
@@ -38,7 +37,8 @@ def summary_record(summary: Summary) -> dict[str, Any]:
     }
     del record["seed"]
     if isinstance(cell, Cell):
-        record["published_success_percent"] = published.success(trial.method, cell)
+        percent = published.success(trial.method, cell)
+        record["published_success_percent"] = percent and round(percent)  # whole, as printed
         record["published_nfev"] = published.evaluations(trial.method, cell)
     return record
 
@@ -47,5 +47,5 @@ def _columns(name: str, estimate: Estimate | None) -> dict[str, float | None]:
     return dict(zip((name, f"{name}_low", f"{name}_high"), estimate or (None,) * 3, strict=True))
 
 
-def _cell(value: Any) -> Any:
-    return json.dumps(value) if isinstance(value, Mapping | tuple) else value
+def _cell(value: object) -> object:
+    return json.dumps(value, default=repr) if isinstance(value, Mapping | tuple) else value

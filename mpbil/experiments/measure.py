@@ -2,15 +2,14 @@
 
 import time
 from collections.abc import Generator
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from mpbil import binary
-from mpbil.binary import Creation, Generation, TargetSet, simulate_targets
+from mpbil.binary import Creation, Generation, TargetSet
 from mpbil.continuous import FUNCTIONS, MinimaResult, find_minima_steps
-from mpbil.continuous.steps import Step
-from mpbil.core import Bits, Floats, Result, drain
+from mpbil.core import Result, drain
 from mpbil.experiments.rows import Row
 from mpbil.experiments.trials import Cell, Trial
 
@@ -34,7 +33,7 @@ def trial_steps(trial: Trial) -> Generator[object, None, Row]:
     return _find_minima(trial, trial.problem)
 
 
-def minima_steps(trial: Trial) -> Generator[Step, None, MinimaResult]:
+def minima_steps(trial: Trial) -> Generator[object, None, MinimaResult]:
     known = FUNCTIONS[str(trial.problem)]
     return find_minima_steps(
         known.func, known.bounds, vectorized=True, rng=trial.seed, **trial.keywords
@@ -42,12 +41,9 @@ def minima_steps(trial: Trial) -> Generator[Step, None, MinimaResult]:
 
 
 def _find_targets(trial: Trial, cell: Cell) -> Generator[object, None, Row]:
-    targets = simulate_targets(
-        cell.n_targets, cell.n_bits, cell.min_distance, cell.layout, rng=trial.seed
-    )
-    witness, started = _Witness(targets), time.thread_time()
+    targets, started = cell.targets(trial.seed), time.thread_time()
     start = getattr(binary, f"{trial.optimiser}_steps")
-    steps = start(witness, cell.n_bits, optimum=cell.n_bits, rng=trial.seed, **trial.keywords)
+    steps = start(targets, cell.n_bits, optimum=cell.n_bits, rng=trial.seed, **trial.keywords)
     models, eliminations = 0, []
     try:
         while True:
@@ -58,53 +54,28 @@ def _find_targets(trial: Trial, cell: Cell) -> Generator[object, None, Row]:
                 eliminations += [step.generation for e in step.endings if e.state == "eliminated"]
     except StopIteration as end:
         result: Result = end.value
-    quarters = [4 * (generation - 1) // result.nit for generation in eliminations]
-    of_models: dict[str, Any] = {
-        "models": models,
-        "eliminated": tuple(quarters.count(quarter) for quarter in range(4)),
-    }
-    return Row(
-        trial,
-        targets.score(result.xl).n_found,
-        len(targets),
-        **_outcome(result, started),
-        found_at=tuple(witness.first_met.values()),
-        **_describe(targets, trial.seed),
-        **(of_models if trial.optimiser == "multi_pbil" else {}),
-    )
+    row = _row(trial, targets.score(result.xl).n_found, len(targets), result, started)
+    if models:
+        quarters = [4 * (generation - 1) // result.nit for generation in eliminations]
+        row = replace(row, models=models, eliminated=tuple(map(quarters.count, range(4))))
+    found_at = np.sort(result.found_at[result.funl == cell.n_bits])
+    return _described(replace(row, found_at=tuple(found_at.tolist())), targets)
 
 
-class _Witness:
-    """The fitness, noting which evaluation first meets each target.
-
-    Steps would do less well: they are a few evaluations long in one method and 250,000 in another.
-    """
-
-    def __init__(self, targets: TargetSet) -> None:
-        self.targets, self.spent = targets, 0
-        self.first_met: dict[bytes, int] = {}
-
-    def __call__(self, strings: Bits) -> Floats:
-        values = self.targets(strings)
-        for row in np.flatnonzero(values == self.targets.n_bits):
-            self.first_met.setdefault(strings[row].tobytes(), self.spent + int(row) + 1)
-        self.spent += len(strings)
-        return values
-
-
-def _describe(targets: TargetSet, seed: int) -> dict[str, Any]:
-    statistics = targets.statistics
+def _described(row: Row, targets: TargetSet) -> Row:
+    statistics, ones = targets.statistics, targets.bits.sum(axis=1)
     size = round(_SAMPLE_SHARE * len(targets))
-    sample = np.random.default_rng(seed).choice(targets.bits.sum(axis=1), size, replace=False)
-    return {
-        "construction": targets.construction,
-        "closest_pair": statistics.min_distance,
-        "farthest_pair": statistics.max_distance,
-        "mean_distance": _rounded(statistics.mean_distance),
-        "mean_ones": _rounded(statistics.mean_ones),
-        "ones_error": _rounded(statistics.ones_standard_error),
-        "sample_ones": _rounded(sample.mean()),
-    }
+    sample = np.random.default_rng(row.trial.seed).choice(ones, size, replace=False)
+    return replace(
+        row,
+        construction=targets.construction,
+        closest_pair=statistics.min_distance,
+        farthest_pair=statistics.max_distance,
+        mean_distance=_rounded(statistics.mean_distance),
+        mean_ones=_rounded(statistics.mean_ones),
+        ones_error=_rounded(statistics.ones_standard_error),
+        sample_ones=_rounded(sample.mean()),
+    )
 
 
 def _find_minima(trial: Trial, function: str) -> Generator[object, None, Row]:
@@ -112,25 +83,17 @@ def _find_minima(trial: Trial, function: str) -> Generator[object, None, Row]:
     result = yield from minima_steps(trial)
     score = known.score(result.xl)
     answers = result.xl[score.nearest] if len(result.xl) else result.xl
-    return Row(
-        trial,
-        int(score.found.sum()),
-        len(known.minima),
-        **_outcome(result, started),
+    return replace(
+        _row(trial, int(score.found.sum()), len(known.minima), result, started),
         answers=tuple(map(tuple, answers.round(8).tolist())),
         errors=tuple(_rounded(error, 3) for error in score.relative_errors[: len(answers)]),
         extra=score.extra,
     )
 
 
-def _outcome(result: Result, started: float) -> dict[str, Any]:
-    return {
-        "nfev": result.nfev,
-        "nit": result.nit,
-        "best": _rounded(result.fun),
-        "stop": result.stop,
-        "seconds": _rounded(time.thread_time() - started, 3),
-    }
+def _row(trial: Trial, found: int, total: int, result: Result, started: float) -> Row:
+    best, seconds = _rounded(result.fun), _rounded(time.thread_time() - started, 3)
+    return Row(trial, found, total, result.nfev, result.nit, best, result.stop, seconds)
 
 
 def _rounded(value: float, digits: int = 6) -> float:

@@ -1,7 +1,7 @@
 """Lists of trials: any part of the thesis's grid, the paper's runs, and a sweep of one setting."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -11,7 +11,7 @@ from mpbil.binary.simulator import most_targets
 from mpbil.errors import InputError, check_whole
 from mpbil.experiments import published
 from mpbil.experiments.published import DISTANCES, LENGTHS, PAPER_RUNS, TARGET_COUNTS
-from mpbil.experiments.trials import MAX_SEED, Cell, Trial
+from mpbil.experiments.trials import MAX_SEED, Cell, Options, Trial
 
 MAX_RUNS = 10_000
 MAX_TRIALS = 600_000  # ten times the thesis's 50 runs of 180 cells, for all six methods
@@ -27,7 +27,7 @@ def grid(
     layout: str = "spread",
     runs: int = 3,
     seed: int = 0,
-    options: Mapping[str, Any] | None = None,
+    options: Options | None = None,
 ) -> list[Trial]:
     """Every combination, on the seeds from `seed` up. `options` override each preset.
 
@@ -41,7 +41,7 @@ def grid(
     for cell in cells:
         check_whole("n_targets", cell.n_targets, 1, most_targets(cell.n_bits, cell.min_distance))
     trials = [
-        Trial(method, cell, seed, _usual_options(method, cell) | dict(options or {}))
+        Trial(method, cell, seed, {**_usual_options(method, cell), **(options or {})})
         for method, cell in product(names, cells)
     ]
     return repeated(trials, runs)
@@ -53,13 +53,13 @@ def paper_runs(
     functions: str | Iterable[str] = tuple(PAPER_RUNS),
     runs: int = 30,
     seed: int = 0,
-    options: Mapping[str, Any] | None = None,
+    options: Options | None = None,
 ) -> list[Trial]:
     """On the paper's two functions, `minima_paper` gets the paper's sizes and its k."""
-    trials = []
-    for method, function in product(_several(methods), _several(functions)):
-        sizes = PAPER_RUNS.get(function, {}) if method == "minima_paper" else {}
-        trials.append(Trial(method, function, seed, sizes | dict(options or {})))
+    trials = [
+        Trial(method, function, seed, {**_usual_options(method, function), **(options or {})})
+        for method, function in product(_several(methods), _several(functions))
+    ]
     return repeated(trials, runs)
 
 
@@ -86,11 +86,19 @@ def repeated(trials: list[Trial], runs: int) -> list[Trial]:
     return [replace(trial, seed=trial.seed + run) for trial in trials for run in range(runs)]
 
 
-def _usual_options(method: str, cell: Cell) -> dict[str, Any]:
-    if method == "ga_as_printed" and (sigma := published.sigma(cell)):
+def changes(trial: Trial) -> Options:
+    """The options beyond those that `grid` and `paper_runs` give every trial of its kind."""
+    usual = _usual_options(trial.method, trial.problem).items()
+    return dict(option for option in trial.options.items() if option not in usual)
+
+
+def _usual_options(method: str, problem: Cell | str) -> Options:
+    if isinstance(problem, str):
+        return PAPER_RUNS.get(problem, {}) if method == "minima_paper" else {}
+    if method == "ga_as_printed" and (sigma := published.sigma(problem)):
         return {"sigma": sigma}
     if method == "hill_climb":  # it never stops by itself, and a climb costs about n_bits
-        return {"restarts": max(ClimbSettings.restarts, _CLIMBER_BUDGET // cell.n_bits)}
+        return {"restarts": max(ClimbSettings.restarts, _CLIMBER_BUDGET // problem.n_bits)}
     return {}
 
 

@@ -3,7 +3,7 @@
 import csv
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from mpbil.experiments.trials import METHODS, Cell
 
@@ -21,23 +21,57 @@ PAPER_RUNS = {  # the paper, section 5
 _SUCCESS_TABLES = {"multi_pbil": "multi_pbil_success", "sharing_ga": "sharing_ga_success"}
 
 
+class TargetFigures(NamedTuple):
+    """Tables 6 to 14, under the thesis's names."""
+
+    DMi: float
+    DMa: float
+    Med: float
+    DP: float
+
+
+class ZTest(NamedTuple):
+    Med: float
+    sample_mean: float
+    DP: float
+    z: float
+
+
+class Solution(NamedTuple):
+    reference: tuple[float, float]
+    answer: tuple[float, float]
+    error: float  # relative
+
+
 @cache
-def table(name: str) -> list[dict[str, Any]]:
-    """The rows of data/published/NAME.csv, with numbers as numbers."""
+def _table(name: str) -> list[dict[str, str]]:
     with (DATA / "published" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-        return [{key: _value(text) for key, text in row.items()} for row in csv.DictReader(file)]
+        return list(csv.DictReader(file))
 
 
 @cache
-def by_cell(name: str) -> dict[Cell, dict[str, Any]]:
-    return {Cell(row["bits"], row["targets"], row["min_distance"]): row for row in table(name)}
+def _by_cell(name: str, *columns: str) -> dict[Cell, tuple[float, ...]]:
+    """A table with no column of distances holds for them all."""
+    return {
+        Cell(int(row["bits"]), int(row["targets"]), distance): _numbers(row, *columns)
+        for row in _table(name)
+        for distance in DISTANCES
+        if int(row.get("min_distance", distance)) == distance
+    }
+
+
+def _numbers(row: dict[str, str], *columns: str) -> tuple[float, ...]:
+    return tuple(float(row[column]) for column in columns)
+
+
+def _figure(name: str, column: str, cell: Cell) -> float | None:
+    return _by_cell(name, column).get(cell, [None])[0]
 
 
 def success(method: str, cell: Cell) -> float | None:
     """The thesis's percent for its own Multi-PBIL, or its own GA, whichever the method is like."""
     name = _SUCCESS_TABLES.get(METHODS[method].optimiser)
-    row = by_cell(name).get(cell) if name else None
-    return row["success_percent"] if row else None
+    return _figure(name, "success_percent", cell) if name else None
 
 
 def evaluations(method: str, cell: Cell) -> int | None:
@@ -48,22 +82,34 @@ def evaluations(method: str, cell: Cell) -> int | None:
 
 
 def seconds_per_model(cell: Cell) -> float | None:
-    seconds = {(row["bits"], row["targets"]): row["seconds"] for row in table("seconds_per_model")}
-    return seconds.get((cell.n_bits, cell.n_targets))
+    return _figure("seconds_per_model", "seconds", cell)
 
 
-def eliminated_percent(cell: Cell) -> list[float] | None:
-    row = by_cell("eliminated_percent").get(cell)
-    return [value for key, value in row.items() if key.startswith("gen_")] if row else None
+def eliminated_percent(cell: Cell) -> tuple[float, ...] | None:
+    quarters = "gen_1_50", "gen_51_100", "gen_101_150", "gen_151_200"
+    return _by_cell("eliminated_percent", *quarters).get(cell)
 
 
 def sigma(cell: Cell) -> float | None:
     """The niche radius of Tables 19 to 21, which depends on the length and the count alone."""
-    row = by_cell("sharing_ga_success").get(Cell(cell.n_bits, cell.n_targets, DISTANCES[0]))
-    return row["sigma_share"] if row else None
+    like = Cell(cell.n_bits, cell.n_targets, DISTANCES[0])
+    return _figure("sharing_ga_success", "sigma_share", like)
 
 
-def _value(text: str) -> float | str:
-    if text[0].isalpha():
-        return text
-    return int(text) if text.isdigit() else float(text)
+def target_figures(cell: Cell) -> TargetFigures | None:
+    figures = _by_cell("multi_pbil_success", *TargetFigures._fields).get(cell)
+    return TargetFigures(*figures) if figures else None
+
+
+@cache
+def z_tests() -> dict[Cell, ZTest]:
+    return {cell: ZTest(*row) for cell, row in _by_cell("z_tests", *ZTest._fields).items()}
+
+
+def solutions(function: str) -> list[Solution]:
+    """The paper's Table 1 or 2."""
+    columns = "ref_x1", "ref_x2", "found_x1", "found_x2", "relative_error"
+    rows = [
+        _numbers(r, *columns) for r in _table("pipeline_solutions") if r["function"] == function
+    ]
+    return [Solution((x1, x2), (y1, y2), error) for x1, x2, y1, y2, error in rows]

@@ -1,5 +1,6 @@
 """What one run measured, and that as a flat record. docs/results.md describes each field."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -38,12 +39,13 @@ class Row:
     errors: tuple[float, ...] | None = None
     extra: int | None = None  # answers that are no global minimum
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> dict[str, object]:
         measured = {name: value for name in _MEASURES if (value := getattr(self, name)) is not None}
         return self.trial.record() | measured
 
     @staticmethod
-    def from_record(record: dict[str, Any]) -> Row:
+    def from_record(record: Mapping[str, Any]) -> Row:
+        """From parsed JSON, which may hold anything: the caller catches what that raises."""
         problem = record.get("function") or Cell(*(record[part.name] for part in fields(Cell)))
         trial = Trial(record["method"], problem, record["seed"], record["options"])
         return Row(trial, **{name: _frozen(record[name]) for name in _MEASURES if name in record})

@@ -1,12 +1,15 @@
 """Run many trials through joblib, saving each row as it finishes."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
+from functools import cache
+from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 
 lazy from joblib import Parallel, delayed
 
-from mpbil.errors import check_whole
+from mpbil.errors import InputError, check_whole
 from mpbil.experiments import store
 from mpbil.experiments.measure import run_trial
 from mpbil.experiments.rows import Row
@@ -33,7 +36,6 @@ def run_experiment(
     >>> [row.found for row in run_experiment(trials, workers=1)]
     [4, 4]
     """
-
     wanted = dict.fromkeys(trials)
     n_jobs = check_experiment(wanted, workers)
     done = {} if folder is None else _resume(Path(folder), wanted)
@@ -42,13 +44,28 @@ def run_experiment(
     # Seed by seed, so that an experiment that is cut short has covered its grid evenly.
     left = sorted((trial for trial in wanted if trial not in done), key=lambda trial: trial.seed)
     if left:
-        parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
+        tied = {"initializer": _end_with_caller, "initargs": _lifeline()[:1]}
+        parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1, **tied)
         for row in parallel(delayed(run_trial)(trial) for trial in left):
             if folder is not None:
                 store.append(Path(folder), row)
             done[row.trial] = row
             progress([row])
     return [done[trial] for trial in wanted]
+
+
+@cache
+def _lifeline() -> tuple[Connection, Connection]:
+    """A pipe whose writing end only this process holds. It closes however the process ends."""
+    return Pipe(duplex=False)
+
+
+def _end_with_caller(lifeline: Connection) -> None:
+    def watch() -> None:
+        wait([lifeline])
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def check_experiment(trials: Iterable[Trial], workers: int | None) -> int:
@@ -60,6 +77,12 @@ def check_experiment(trials: Iterable[Trial], workers: int | None) -> int:
 
 def _resume(folder: Path, wanted: dict[Trial, None]) -> dict[Trial, Row]:
     """Nothing is written until every file has been found to belong to this experiment."""
+    for name in {n for trial in wanted for n, value in trial.options.items() if callable(value)}:
+        raise InputError(
+            "unsaved_rule",
+            "{name} is a function, which saved rows cannot hold. Run it without a folder.",
+            name=name,
+        )
     methods = dict.fromkeys(trial.method for trial in wanted)
     saved = {method: store.check_resumable(folder, method, wanted) for method in methods}
     done = {row.trial: row for rows in saved.values() for row in rows}

@@ -8,7 +8,7 @@ from mpbil.experiments.plans import grid, paper_runs
 from mpbil.experiments.published import DATA
 from mpbil.experiments.rows import Row
 from mpbil.experiments.store import read_rows
-from mpbil.experiments.trials import BINARY_METHODS, METHODS, MINIMA_METHODS, Cell, Trial
+from mpbil.experiments.trials import BINARY_METHODS, METHODS, MINIMA_METHODS, Cell, Options, Trial
 
 MEASURED = DATA / "measured"
 
@@ -20,19 +20,20 @@ RACES = {
     "clustered": Cell(100, 100, 5, "clustered"),
     "long": Cell(500, 50, 30),
 }
-# Other readings of the paper, each one change from `minima_paper`.
-READINGS: dict[str, dict[str, Any]] = {
+# Other readings of the paper, each one change from `minima_paper`; the last is its very words.
+READINGS: dict[str, Options] = {
     "as_read": {},
     "eigengap": {"k": None},
     "random_centres": {"init": "random", "restarts": 1},
     "fiedler": {"cluster_on": "fiedler"},
     "no_pattern_moves": {"pattern_moves": False},
+    "literal": {"init": "random", "restarts": 1, "cluster_on": "fiedler", "pattern_moves": False},
 }
-_QUICK_OF_SLOW: dict[str, dict[str, Any]] = {
+_QUICK_OF_SLOW: dict[str, Options] = {
     "ga_tuned": {"n_targets": 10, "min_distance": 5},
     "as_printed": {"n_targets": 10, "min_distance": 5, "runs": 1},
 }
-_NINE: dict[str, Any] = {"n_targets": (10, 50, 100), "min_distance": (5, 30, 50)}  # Tables 16 to 18
+_NINE: Options = {"n_targets": (10, 50, 100), "min_distance": (5, 30, 50)}  # Tables 16 to 18
 
 
 def quick(
@@ -48,7 +49,7 @@ def quick(
             trials += paper_runs(method, **{"runs": 10, **changes})
         else:
             part = _QUICK_OF_SLOW.get(method, {"n_targets": (10, 50, 100), "min_distance": (5, 30)})
-            trials += grid(method, n_bits=100, layout=layout, **part | changes)
+            trials += grid(method, n_bits=100, layout=layout, **{**part, **changes})
     return trials
 
 

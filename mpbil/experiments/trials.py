@@ -6,12 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mpbil.binary import LAYOUTS, hill_climb_settings, multi_pbil_settings, sharing_ga_settings
+from mpbil import binary
+from mpbil.binary import LAYOUTS, TargetSet, simulate_targets
 from mpbil.binary._support.limits import MAX_TARGETS, check_bits
 from mpbil.continuous import FUNCTIONS, MINIMA_PRESETS, minima_settings
 from mpbil.errors import InputError, check_choice, check_whole
+from mpbil.problems.pictures import ICONS, NEIGHBOURS, pictures
 
+type Options = Mapping[str, Any]  # keywords for an optimiser
+
+PICTURES = frozendict(icons=ICONS, neighbours=NEIGHBOURS)
 MAX_SEED = 999_999_999  # the largest that a link to the app can hold
+_RULES = frozendict(multi_pbil="update", sharing_ga="sharing")  # arguments that are no settings
 
 
 class Method(NamedTuple):
@@ -39,7 +45,10 @@ BINARY_METHODS = tuple(name for name in METHODS if name not in MINIMA_METHODS)
 
 @dataclass(frozen=True, order=True)
 class Cell:
-    """One size of the thesis's problem. Each seed draws its own targets of that size."""
+    """One size of the thesis's problem. Each seed draws its own targets of that size.
+
+    The layouts "icons" and "neighbours" are the lecture's pictures, which have their own size.
+    """
 
     n_bits: int
     n_targets: int
@@ -47,13 +56,23 @@ class Cell:
     layout: str = "spread"
 
     def __post_init__(self) -> None:
-        check_choice("layout", self.layout, LAYOUTS)
+        check_choice("layout", self.layout, (*LAYOUTS, *PICTURES))
+        if self.layout in PICTURES:
+            fixed = self.targets(0)
+            closest = fixed.statistics.min_distance
+            _settle(self, n_bits=fixed.n_bits, n_targets=len(fixed), min_distance=closest)
         _settle(
             self,
             n_bits=(n_bits := check_bits(self.n_bits)),
             n_targets=check_whole("n_targets", self.n_targets, 1, MAX_TARGETS),
             min_distance=check_whole("min_distance", self.min_distance, 1, n_bits),
         )
+
+    def targets(self, seed: int) -> TargetSet:
+        if self.layout in PICTURES:
+            return pictures(*PICTURES[self.layout])
+        sizes = self.n_targets, self.n_bits, self.min_distance
+        return simulate_targets(*sizes, self.layout, rng=seed)
 
 
 @dataclass(frozen=True)
@@ -66,7 +85,7 @@ class Trial:
     method: str
     problem: Cell | str
     seed: int = 0
-    options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    options: Options = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)
@@ -83,7 +102,12 @@ class Trial:
         return METHODS[self.method].optimiser
 
     @property
-    def keywords(self) -> dict[str, Any]:
+    def is_adaptive(self) -> bool:
+        """Our own searches change between versions. The others keep their random draws."""
+        return METHODS[self.method].preset == "adaptive"
+
+    @property
+    def keywords(self) -> Options:
         """What the optimiser is called with, besides the problem and the seed."""
         preset = METHODS[self.method].preset
         return {"preset": preset, **self.options} if preset else dict(self.options)
@@ -101,15 +125,19 @@ class Trial:
         length, count = self.problem.n_bits / 100, self.problem.n_targets / 10
         return float(method.seconds * length**method.bits_power * count**method.targets_power)
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> dict[str, object]:
         problem = self.problem
         described = asdict(problem) if isinstance(problem, Cell) else {"function": problem}
         return {"method": self.method, **described, "options": self.options, "seed": self.seed}
 
-    def settings(self) -> dict[str, Any]:
+    def preset(self) -> Options:
+        """Every setting of the method, before any option."""
+        return self._resolve(replace(self, options={}).keywords)
+
+    def settings(self) -> Options:
         """Every setting that the run uses. Options that it cannot use are refused."""
-        known = self._resolve(replace(self, options={}).keywords)
-        for name in self.options.keys() - known.keys():
+        known, rule = self.preset(), _RULES.get(self.optimiser)
+        for name in self.options.keys() - known.keys() - {rule}:
             raise InputError(
                 "method_setting",
                 "{name} is not a setting of {method}. Its settings are {choices}.",
@@ -117,17 +145,13 @@ class Trial:
                 method=self.method,
                 choices=", ".join(known),
             )
-        return self._resolve(self.keywords)
+        return self._resolve({name: value for name, value in self.keywords.items() if name != rule})
 
-    def _resolve(self, keywords: dict[str, Any]) -> dict[str, Any]:
+    def _resolve(self, keywords: Options) -> Options:
         if isinstance(self.problem, str):
-            return asdict(minima_settings(**keywords))
-        resolvers: dict[str, Any] = {
-            "multi_pbil": multi_pbil_settings,
-            "sharing_ga": sharing_ga_settings,
-            "hill_climb": hill_climb_settings,
-        }
-        return asdict(resolvers[self.optimiser](self.problem.n_bits, **keywords))
+            return vars(minima_settings(**keywords)).copy()
+        resolver = getattr(binary, f"{self.optimiser}_settings")
+        return vars(resolver(self.problem.n_bits, **keywords)).copy()
 
 
 def _plain(value: Any) -> Any:

@@ -9,7 +9,10 @@ from PIL import Image
 from mpbil.cli import main
 from mpbil.experiments import METHODS, read_rows, subsets
 from mpbil.experiments.trials import MINIMA_METHODS
-from viz.results.table import Column, Entry, Table, as_html, as_latex
+from viz.results import say
+from viz.results.latex import as_latex
+from viz.results.table import Table, as_html, given
+from viz.text import Text
 
 PAGE = (Path(__file__).parents[2] / "docs" / "results.md").read_text(encoding="utf-8")
 
@@ -58,7 +61,7 @@ def test_a_part_of_the_grid_gives_csv_latex_and_figures(tmp_path, capsys):
     inputs = re.findall(r"\\input\{(.*)\}", (tmp_path / "tables.tex").read_text())
     assert {tmp_path / f"{name}.tex" for name in inputs} == set((tmp_path / "tables").iterdir())
     pictures = list((tmp_path / "figures").glob("*.png"))
-    assert len(pictures) == 4 and all(Image.open(path).width > 1000 for path in pictures)
+    assert len(pictures) == 3 and all(Image.open(path).width > 1000 for path in pictures)
     assert all(path.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for path in pictures)
 
 
@@ -81,6 +84,20 @@ def test_it_resumes_refuses_other_settings_and_starts_afresh(tmp_path, capsys):
     assert saved.read_bytes() == before
     assert reproduce(f"{words} --set k=3 --fresh", tmp_path) == 0
     assert [run["options"] for run in read(tmp_path / "runs.csv")] == ['{"k": 3}'] * 2
+
+
+def test_a_second_run_reports_the_whole_folder_and_deletes_only_its_own_stale_files(tmp_path):
+    paper = "--methods minima_paper --runs 1 --functions"
+    assert reproduce(f"{paper} cross_in_tray", tmp_path) == 0
+    assert reproduce("--methods minima_adaptive --runs 1 --functions branin", tmp_path) == 0
+    methods = {run["method"] for run in read(tmp_path / "runs.csv")}
+    assert methods == set(MINIMA_METHODS) and len(list(tmp_path.glob("figures/*"))) == 4
+    copied, edited = tmp_path / "figures/paper_mine.png", tmp_path / "figures/paper_surfaces.pdf"
+    copied.write_bytes((tmp_path / "figures/paper_surfaces.png").read_bytes())
+    edited.write_bytes(edited.read_bytes() + b"% with my notes")
+    assert reproduce(f"{paper} branin --fresh", tmp_path) == 0
+    assert set(tmp_path.glob("figures/*")) == {copied, edited}
+    assert [path.name for path in tmp_path.glob("tables/*")] == ["paper_rates.tex"]
 
 
 def test_what_each_choice_runs(planned):
@@ -115,11 +132,12 @@ def test_bad_input_gets_one_line_and_writes_nothing(words, named, tmp_path, caps
 
 
 def test_text_stays_text_in_latex_and_html():
-    table = Table(r"50% \input{x}", [Column("a_b"), Column("<i>")], [["[1]", Entry("$&", "#~^")]])
-    latex = as_latex(table)
-    assert r"50\% \textbackslash{}input\{x\}" in latex and r"a\_b & $<$i$>$" in latex
-    assert r"{[}1] & " in latex and r"\$\&" in latex and r"\#\textasciitilde{}" in latex
-    assert "<i>" not in as_html(table) and "&lt;i&gt;" in as_html(table)
+    title, text = say("remarked", title=r"50% \input{x}", remark="a_b <i>"), Text("en")
+    entry = given("seed", say("remarked", title="[1] $&", remark="#~^"))
+    latex, html = (write(Table("", title, [[entry]]), text) for write in (as_latex, as_html))
+    assert r"50\% \textbackslash{}input\{x\} (a\_b $<$i$>$)" in latex
+    assert r"{[}1] \$\& (\#\textasciitilde{}" in latex
+    assert "<i>" not in html and "&lt;i&gt;" in html
 
 
 def test_the_commands_in_the_docs_are_accepted(planned, tmp_path, monkeypatch):

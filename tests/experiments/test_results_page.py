@@ -9,13 +9,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from mpbil import InputError
-from mpbil.experiments import Cell, Trial, grid, shipped_rows
+from mpbil.experiments import Cell, Trial, grid, shipped_rows, summarise
+from viz.export import as_csv
 from viz.knobs.results import SECTIONS
-from viz.results import live
+from viz.results import by_cell, live
+from viz.results.content import paper, success, thesis
 from viz.results.reopen import runs_csv
 from viz.runs.cache import watcher
 from viz.settings import KNOBS, in_group
-from viz.text import catalogue
+from viz.text import Text, catalogue
 
 ROOT = Path(__file__).parents[2]
 
@@ -56,10 +58,23 @@ def test_every_section_opens_from_its_link(section, lang):
     assert all(chart["config"]["locale"]["number"]["decimal"] == decimal for chart in charts(app))
 
 
-def test_a_cached_chart_keeps_its_data():
-    app = open_page(section="comparison")
-    (first,), (again,) = app.get("vega_lite_chart"), app.run().get("vega_lite_chart")
-    assert first.proto.datasets == again.proto.datasets and len(again.proto.datasets) == 2
+def exported(table):
+    return list(csv.DictReader(io.StringIO(as_csv(table.sheet(), Text("pt")).lstrip("\ufeff"))))
+
+
+def test_each_table_has_a_download_with_its_published_column():
+    app = open_page(section="models")
+    assert len(app.get("download_button")) == len(tables(app)) == 3
+    measured = by_cell(summarise(shipped_rows("hill_climb") + shipped_rows("as_printed")))
+    cells = [Cell(100, 10, 5), Cell(100, 20, 5)]
+    first, second = exported(success.success_list(measured, "as_printed", cells))
+    assert (float(first["published_success"]), float(first["measured_success"])) == (100, 0)
+    assert (second["measured_success"], second["measured_interval_high"]) == ("", "")
+    assert exported(thesis.z_table(measured, cells))[0]["published_z"] == "-0.73"  # Table 22
+    assert exported(thesis.elimination_table(measured, cells))[0]["published_thesis_q1"] == "37.0"
+    answers = exported(paper.solution_table(shipped_rows("minima_paper")[0]))[0]
+    assert answers["published_answer_x1"] == "-1.3494371"  # the paper's Table 1
+    assert float(answers["measured_answer_x1"]) == pytest.approx(-1.3494, abs=1e-3)
 
 
 def test_a_section_and_its_knobs_go_into_the_address():
@@ -86,8 +101,8 @@ def test_a_cell_reruns_only_when_asked_and_repeats_its_saved_runs():
     (saved,) = [
         r for r in shipped_rows("adaptive") if r.trial == Trial("adaptive", Cell(100, 20, 5), 4)
     ]
-    assert (first[0], first[3], first[5]) == ("4", f"{saved.nfev:,}", "identical")
-    assert second[5] == "none saved"
+    assert (first[0], first[3], first[-3]) == ("4", f"{saved.nfev:,}", "identical")
+    assert second[-3] == "none saved"
     assert len(tables(app.selectbox(key="knob_cell_targets").set_value("30").run())) == 2
 
 
@@ -152,7 +167,8 @@ def test_a_long_experiment_reports_progress_and_can_be_abandoned(monkeypatch):
 
 def test_stop_holds_until_the_visitor_runs_it_again():
     app = open_page(section="sweep", sweep_runs=2)
-    app.session_state["results_stopped"] = live.sweep_trials(app.session_state["visit"].settings)
+    trials = live.sweep_trials(app.session_state["visit"].settings)
+    app.session_state["results_stopped"] = repr(trials)
     assert app.run().info and not tables(app)
     assert tables(app.button[0].click().run())
 

@@ -11,7 +11,8 @@ from mpbil.cli import main
 from mpbil.experiments import grid, paper_runs, read_rows, run_experiment, run_trial
 
 SMALL = {"n_bits": 24, "n_targets": (2, 3), "min_distance": 6}
-TRIALS = grid("adaptive", **SMALL, runs=3)
+QUICK = {"options": {"population": 30}}
+TRIALS = grid("repaired", **SMALL, **QUICK, runs=3)
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def expected():
 
 
 def lines(folder):
-    return (folder / "adaptive.jsonl").read_bytes().splitlines(keepends=True)
+    return (folder / "repaired.jsonl").read_bytes().splitlines(keepends=True)
 
 
 def test_workers_change_nothing(expected, tmp_path):
@@ -69,7 +70,7 @@ def test_a_file_cut_anywhere_resumes_with_nothing_lost_or_doubled(expected, tmp_
     whole = header + first + second
     ends = len(header), len(header + first), len(whole)
     for size in (0, 9, *(end + offset for end in ends for offset in (-1, 0, 1))):
-        (tmp_path / "adaptive.jsonl").write_bytes(whole[:size])
+        (tmp_path / "repaired.jsonl").write_bytes(whole[:size])
         assert run_experiment(TRIALS[:2], tmp_path, workers=1) == expected[:2]
         assert [json.loads(line).get("seed") for line in lines(tmp_path)] == [None, 0, 1]
 
@@ -77,17 +78,40 @@ def test_a_file_cut_anywhere_resumes_with_nothing_lost_or_doubled(expected, tmp_
 def test_a_killed_process_resumes(tmp_path):
     script = (
         "import sys; from mpbil.experiments import grid, run_experiment;"
-        f"run_experiment(grid('adaptive', **{SMALL}, runs=5000), sys.argv[1], workers=1)"
+        f"run_experiment(grid('repaired', **{SMALL | QUICK}, runs=5000), sys.argv[1], workers=1)"
     )
     with subprocess.Popen([sys.executable, "-c", script, tmp_path]) as process:
         while process.poll() is None and len(read_rows(tmp_path)) < 3:
             time.sleep(0.02)
         process.kill()
     saved = read_rows(tmp_path)
-    trials = grid("adaptive", **SMALL, runs=len(saved) // 2 + 2)
+    trials = grid("repaired", **SMALL, **QUICK, runs=len(saved) // 2 + 2)
     rows = run_experiment(trials, tmp_path, workers=1)
     assert len(saved) >= 3 and rows == [run_trial(trial) for trial in trials]
     assert len(lines(tmp_path)) == 1 + len(trials)
+
+
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_workers_end_with_their_caller_in_the_middle_of_a_run(ending):
+    script = (
+        "from mpbil.experiments import grid, run_experiment;"
+        f"quick = grid('repaired', **{SMALL | QUICK}, runs=1);"
+        "run_experiment(quick + grid('as_printed', n_bits=1000, runs=1), workers=2,"
+        " progress=lambda rows: rows and print(flush=True))"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
+        assert process.stdout.readline()
+        getattr(process, ending)()
+        process.communicate(timeout=15)  # The output stays open for as long as any worker lives.
+
+
+def test_a_rule_of_one_s_own_runs_but_cannot_be_saved(tmp_path):
+    still = {"options": {"population": 30, "generations": 5, "update": lambda p, winner, alpha: p}}
+    trials = grid("repaired", **SMALL, **still, runs=1)
+    assert [row.found for row in run_experiment(trials, workers=1)] == [0, 0]
+    with pytest.raises(InputError, match="update is a function"):
+        run_experiment(trials, tmp_path, workers=1)
 
 
 def test_an_experiment_can_grow_and_a_repeated_trial_runs_once(expected, tmp_path):
@@ -97,20 +121,22 @@ def test_an_experiment_can_grow_and_a_repeated_trial_runs_once(expected, tmp_pat
 
 
 @pytest.mark.parametrize(
-    "change", [{"options": {"samples": 8}}, {"layout": "uniform"}, {"seed": 1}, {"n_bits": 25}]
+    "change", [{"options": {"population": 50}}, {"layout": "uniform"}, {"seed": 1}, {"n_bits": 25}]
 )
 def test_other_settings_are_refused_and_nothing_is_written(change, tmp_path):
     run_experiment(TRIALS[:1], tmp_path, workers=1)
     before = lines(tmp_path)
     with pytest.raises(InputError, match="other settings"):
-        run_experiment(grid(("repaired", "adaptive"), **SMALL | change), tmp_path, workers=1)
+        run_experiment(
+            grid(("as_printed", "repaired"), **SMALL | QUICK | change), tmp_path, workers=1
+        )
     assert lines(tmp_path) == before and len(list(tmp_path.iterdir())) == 1
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"population":', b'"population":1', "a version"),
+        (b'"samples":', b'"samples":1', "a version"),
         (b'"nfev":', b'"nfev":1', "a version"),
         (b'"format":1', b'"format":2', "Line 1"),
         (b'"found":', b'"fond":', "Line 2"),
@@ -119,6 +145,6 @@ def test_other_settings_are_refused_and_nothing_is_written(change, tmp_path):
 )
 def test_rows_of_another_engine_or_format_are_refused(old, new, message, tmp_path):
     run_experiment(TRIALS[:1], tmp_path, workers=1)
-    (tmp_path / "adaptive.jsonl").write_bytes(b"".join(lines(tmp_path)).replace(old, new))
+    (tmp_path / "repaired.jsonl").write_bytes(b"".join(lines(tmp_path)).replace(old, new))
     with pytest.raises(InputError, match=message):
         run_experiment(TRIALS, tmp_path, workers=1)

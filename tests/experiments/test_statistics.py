@@ -78,16 +78,12 @@ def test_a_target_counts_from_the_evaluation_that_met_it():
 
 
 def test_the_z_formula_gives_the_published_values_but_one():
-    apart = {
-        (test["bits"], test["min_distance"], test["targets"]): round(z, 2)
-        for test in published.table("z_tests")
-        if abs(
-            (z := z_score(test["sample_mean"], test["Med"], test["DP"], test["targets"]))
-            - test["z"]
-        )
-        > 0.1
+    again = {
+        cell: z_score(test.sample_mean, test.Med, test.DP, cell.n_targets)
+        for cell, test in published.z_tests().items()
     }
-    assert apart == {(1000, 10, 60): -2.49}
+    apart = {c: round(z, 2) for c, z in again.items() if abs(z - published.z_tests()[c].z) > 0.1}
+    assert len(again) == 60 and apart == {Cell(1000, 60, 10): -2.49}
 
 
 def test_the_published_tables_hold_what_the_thesis_says_in_words():
@@ -96,5 +92,5 @@ def test_the_published_tables_hold_what_the_thesis_says_in_words():
     assert published.success("hill_climb", hardest) is None
     assert published.success("repaired", replace(hardest, layout="uniform")) is None
     assert published.seconds_per_model(Cell(1000, 100, 5)) == 6 * 60 + 47
-    assert published.eliminated_percent(Cell(100, 10, 5)) == [37, 21, 12, 7]
+    assert published.eliminated_percent(Cell(100, 10, 5)) == (37, 21, 12, 7)
     assert published.evaluations("as_printed", hardest) == 32_700_000

@@ -63,7 +63,7 @@ def test_a_row_of_the_paper_has_an_answer_for_each_minimum():
 @pytest.mark.parametrize(
     "trial",
     [
-        Trial("adaptive", Cell(np.int64(16), 2.0, 4), np.int64(3), {"samples": np.int64(8)}),
+        Trial("repaired", Cell(np.int64(16), 2.0, 4), np.int64(3), {"samples": np.int64(8)}),
         Trial("minima_paper", "himmelblau", 0, {"init": (0, 1, 2, 3), "k": None}),
     ],
 )

@@ -17,15 +17,15 @@ SECTIONS = (
     "sweep",
     "departures",
 )
-# Knobs of the stages. The values to try for each are in the field sweep_NAME.
-SWEPT = (
-    "creation_factor",
-    "learning_rate",
-    "elimination_threshold",
-    "generations",
-    "ga_sigma",
-    "improvisations",
-    "kernel_width",
+# Knobs of the stages, with the values to try that the knob sweep_NAME starts at.
+SWEPT = frozendict(
+    creation_factor="40 45 50 55 60 65 70 80",
+    learning_rate="0.02 0.05 0.1 0.2 0.4 0.6 0.9",
+    elimination_threshold="0.5 0.6 0.7 0.8 0.9 1",
+    generations="10 15 20 25 30 40 60",
+    ga_sigma="0.05 0.15 0.25 0.35 0.5 0.7 0.9",
+    improvisations="0 100 300 1000 3000 10000",
+    kernel_width="0.005 0.01 0.02 0.05 0.1 0.2 0.5 1",
 )
 BUDGETS = ("20000", "50000", "100000", "200000", "500000", "1000000", "50000000")
 
@@ -43,11 +43,5 @@ KNOBS = (
     pick("reference", "results", *BINARY_METHODS),
     pick("swept", "results", *SWEPT),
     Knob("sweep_runs", "results", Whole(2, 30), 10),
-    Knob("sweep_creation_factor", "results", Typed(200), "40 45 50 55 60 65 70 80"),
-    Knob("sweep_learning_rate", "results", Typed(200), "0.02 0.05 0.1 0.2 0.4 0.6 0.9"),
-    Knob("sweep_elimination_threshold", "results", Typed(200), "0.5 0.6 0.7 0.8 0.9 1"),
-    Knob("sweep_generations", "results", Typed(200), "10 15 20 25 30 40 60"),
-    Knob("sweep_ga_sigma", "results", Typed(200), "0.05 0.15 0.25 0.35 0.5 0.7 0.9"),
-    Knob("sweep_improvisations", "results", Typed(200), "0 100 300 1000 3000 10000"),
-    Knob("sweep_kernel_width", "results", Typed(200), "0.005 0.01 0.02 0.05 0.1 0.2 0.5 1"),
+    *(Knob(f"sweep_{key}", "results", Typed(200), values) for key, values in SWEPT.items()),
 )

@@ -6,7 +6,6 @@ import time
 from collections.abc import Generator, Iterator
 from copy import replace
 from itertools import takewhile
-from typing import Any
 
 from mpbil.errors import InputError
 from mpbil.experiments import Row, Trial, sweep
@@ -14,7 +13,7 @@ from mpbil.experiments.measure import trial_steps
 from mpbil.experiments.plans import repeated
 from viz.knobs.binary import check_multi_pbil_size
 from viz.knobs.searches import check_swarm_size
-from viz.results.reopen import trial_of
+from viz.results.reopen import STAGE_OF, trial_of
 from viz.runs.cache import shared, watch
 from viz.runs.landscape import landscape_of
 from viz.settings import KNOBS, Settings
@@ -79,19 +78,14 @@ def _shares_done(trials: list[Trial], seconds: list[float], rows: list[Row]) -> 
 
 def _expected_seconds(trial: Trial) -> float:
     """The preset's usual time, scaled by each size that the options change."""
-    chosen, usual = trial.settings(), replace(trial, options={}).settings()
+    chosen, usual = trial.settings(), trial.preset()
     ratios = [chosen[name] / usual[name] for name in _SIZES if usual.get(name) and chosen[name]]
     return trial.rough_seconds * math.prod(ratios)
 
 
 def swept_optimiser(settings: Settings) -> str:
-    optimisers = {"multi": "multi_pbil", "ga": "sharing_ga"}
-    return optimisers.get(KNOBS[settings.swept].group, "find_minima")
-
-
-def swept_option(settings: Settings) -> str:
-    """The engine's name for the knob that is swept."""
-    return settings.swept.removeprefix("ga_")
+    group = KNOBS[settings.swept].group
+    return next(optimiser for optimiser, (*_, groups) in STAGE_OF.items() if group in groups)
 
 
 def sweep_trials(settings: Settings) -> list[Trial]:
@@ -104,10 +98,11 @@ def sweep_trials(settings: Settings) -> list[Trial]:
             check_multi_pbil_size(turned)
         elif optimiser == "find_minima":
             check_swarm_size(turned, landscape_of(turned).dims)
-    return sweep(repeated([base], settings.sweep_runs), swept_option(settings), values)
+    name = str(KNOBS[settings.swept].engine_name)
+    return sweep(repeated([base], settings.sweep_runs), name, values)
 
 
-def _swept_values(settings: Settings) -> list[Any]:
+def _swept_values(settings: Settings) -> list[float]:
     """Spaces, semicolons or underscores part the numbers. A comma inside one is a decimal sign."""
     knob, name = KNOBS[settings.swept], f"sweep_{settings.swept}"
     words = [word.rstrip(",") for word in re.findall(r"[^\s;_]+", getattr(settings, name))]

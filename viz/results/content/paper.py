@@ -1,106 +1,97 @@
-"""The paper's Tables 1 and 2 and Figures 2 to 4, and how often its pipeline succeeds."""
+"""The paper's Tables 1 and 2 and Figures 1 to 4, and how often its pipeline succeeds."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
 from mpbil.continuous import FUNCTIONS
 from mpbil.continuous.cluster_steps import Embedding
 from mpbil.continuous.steps import Groups
-from mpbil.core import Floats
-from mpbil.experiments import Estimate, Row, Summary, Trial, paper_runs, published
+from mpbil.experiments import Row, Summary, Trial, published
 from mpbil.experiments.measure import minima_steps
+from mpbil.experiments.plans import changes
 from mpbil.experiments.statistics import percent_of
 from mpbil.experiments.subsets import READINGS
 from viz.charts.curves import padded
-from viz.results.plot import Plot, Series, Style, nth_style
-from viz.results.table import Entry, Table
-from viz.results.wording import Words
+from viz.charts.terrain import contour_image, sampled, surface_image
+from viz.results import problem_name, say
+from viz.results.plot import Plot, Ruler, Series, nth_style
+from viz.results.table import Joined, Table, given, interval, ours, part_of, theirs
+from viz.text import Phrase
 
 
-def solution_table(row: Row, words: Words) -> Table:
+def solution_table(row: Row) -> Table:
     """The paper's minima, in its order, with its answer and this run's."""
     function, rows = str(row.trial.problem), []
-    answers, errors = row.answers or (), row.errors or ()
-    found = FUNCTIONS[function].score(np.array(answers)).found
-    for source in published.table("pipeline_solutions"):
-        if source["function"] != function:
-            continue
-        reference = source["ref_x1"], source["ref_x2"]
-        index = np.linalg.norm(FUNCTIONS[function].minima - reference, axis=1).argmin()
-        ours: list[Entry | str] = [Entry(words("paper.missed"), absent=True), "–"]
-        if found[index]:
-            ours = [_point(answers[index], words), words.number(errors[index], ".2e")]
-        theirs = _point((source["found_x1"], source["found_x2"]), words)
-        error = words.number(source["relative_error"], ".2e")
-        rows.append([str(source["solution"]), _point(reference, words), theirs, error, *ours])
-    columns = [
-        *words.plain("solution", "reference"),
-        *words.published("answer", "error"),
-        *words.measured("answer", "error"),
+    answers, errors, known = row.answers or (), row.errors or (), FUNCTIONS[function]
+    found = known.score(np.array(answers)).found
+    for number, source in enumerate(published.solutions(function), start=1):
+        index = np.linalg.norm(known.minima - source.reference, axis=1).argmin()
+        missed = None if found[index] else say("paper.missed")
+        rows.append([
+            given("solution", number),
+            given("reference", _point(source.reference), "z.6f"),
+            theirs("answer", _point(source.answer), "z.6f"),
+            theirs("error", source.error, ".2e"),
+            ours("answer", None if missed else _point(answers[index]), "z.6f", note=missed),
+            ours("error", None if missed else errors[index], ".2e"),
+        ])  # fmt: skip
+    return Table(
+        f"paper_{function}", say(f"paper.table.{function}", seed=str(row.trial.seed)), rows
+    )
+
+
+def _point(point: Sequence[float]) -> Joined:
+    return Joined("point", {"x1": point[0], "x2": point[1]})
+
+
+def rate_table(summaries: Iterable[Summary]) -> Table:
+    rows = [
+        [
+            given("reading", _reading(summary.trial)),
+            given("function", problem_name(summary.trial.problem)),
+            ours("complete", part_of(summary.complete, summary.runs)),
+            ours("interval", interval(percent_of(summary.complete, summary.runs)), "percent"),
+            ours("median_error", summary.median_error, ".1e"),
+            ours("evaluations", summary.nfev.mean, "count"),
+        ]
+        for summary in summaries
     ]
-    return Table(words(f"paper.table.{function}", seed=str(row.trial.seed)), columns, rows)
+    return Table("paper_rates", say("paper.rate_table"), rows, say("paper.rate_note"))
 
 
-def _point(point: Sequence[float], words: Words) -> str:
-    return words.text.format_field(tuple(point), "z.6f")
+def _reading(trial: Trial) -> Phrase:
+    named = [name for name in READINGS if READINGS[name] == changes(trial)] + ["as_read"]
+    return say(f"paper.readings.{'adaptive' if trial.is_adaptive else named[0]}")
 
 
-def rate_table(summaries: Iterable[Summary], words: Words) -> Table:
-    rows: list[list[Entry | str]] = []
-    for summary in summaries:
-        rows.append(
-            [
-                _reading(summary.trial, words),
-                words.problem(summary.trial.problem),
-                words("part_of", part=summary.complete, whole=summary.runs),
-                words.interval(percent_of(summary.complete, summary.runs)),
-                words.number(summary.median_error, ".1e"),
-                words.count(summary.nfev.mean),
-            ]
-        )
-    columns = words.plain("reading", "function")
-    columns += words.measured("complete", "interval", "median_error", "evaluations")
-    return Table(words("paper.rate_table"), columns, rows, words("paper.rate_note"))
+def surface_plot(function: str) -> Plot:
+    known = FUNCTIONS[function]
+    image = surface_image(sampled(known.func, *known.bounds, 70), *known.bounds)
+    return Plot(say(f"paper.plots.{function}.surface"), None, ground=image)
 
 
-def _reading(trial: Trial, words: Words) -> str:
-    for name, options in READINGS.items():
-        if name != "as_read" and [trial] == paper_runs(
-            functions=str(trial.problem), runs=1, options=options
-        ):
-            return words(f"paper.readings.{name}")
-    return words.method(trial.method)
-
-
-def paper_plots(trial: Trial, words: Words) -> list[Plot]:
+def paper_plots(trial: Trial) -> list[Plot]:
     """The swarm on the contours, its map, and its groups."""
-    steps = {type(step): step for step in minima_steps(trial)}
-    embedding, groups, function = steps[Embedding], steps[Groups], str(trial.problem)
-    assert isinstance(embedding, Embedding) and isinstance(groups, Groups)
-    across, up = FUNCTIONS[function].bounds
-    plane: dict[str, Any] = {"x_span": across, "y_span": up, "terrain": function}
-    picture = embedding.picture
-    mapped: dict[str, Any] = {"x_span": padded(picture[:, 0]), "y_span": padded(picture[:, 1])}
-
-    def plot(name: str, axes: Sequence[str], series: list[Series], spans: dict[str, Any]) -> Plot:
-        title = words(f"paper.plots.{function}.{name}")
-        return Plot(title, axes[0], axes[1], series, "scatter", legend=False, **spans)
-
-    def dots(label: str, style: Style, points: Floats) -> Series:
-        return Series(label, style, points[:, 0].tolist(), [*map(Estimate, points[:, 1].tolist())])
-
-    swarm, variables = words("paper.swarm"), ("x₁", "x₂")
-    fiedler = words("axes.first_fiedler"), words("axes.second_fiedler")
+    steps, known = list(minima_steps(trial)), FUNCTIONS[str(trial.problem)]
+    picture = next(step.picture for step in steps if isinstance(step, Embedding))
+    groups = next(step for step in steps if isinstance(step, Groups))
     members = [groups.points[groups.labels == label] for label in np.unique(groups.labels)]
     members.sort(key=lambda points: points[:, 0].mean())  # so that a colour returns far away
-    grouped = [
-        dots(words("paper.group", n=n + 1), nth_style(n), points)
-        for n, points in enumerate(members)
-    ]
+    across, up = known.bounds
+    ground = contour_image(sampled(known.func, across, up, 240), across, up)
+    plane = Ruler(say("axes.x1"), across), Ruler(say("axes.x2"), up)
+    first, second = (Ruler(say(f"axes.fiedler{n + 1}"), padded(picture[:, n])) for n in (0, 1))
     return [
-        plot("swarm", variables, [dots(swarm, nth_style(0), groups.points)], plane),
-        plot("map", fiedler, [dots(swarm, nth_style(0), picture)], mapped),
-        plot("groups", variables, grouped, plane),
+        Plot(
+            say(f"paper.plots.{trial.problem}.{name}"),
+            (first, second) if name == "map" else plane,
+            [
+                Series(say(f"paper.dots.{name}", n=n + 1), nth_style(n), cloud.tolist())
+                for n, cloud in enumerate(clouds)
+            ],
+            "dots",
+            ground=None if name == "map" else ground,
+        )
+        for name, clouds in {"swarm": [groups.points], "map": [picture], "groups": members}.items()
     ]

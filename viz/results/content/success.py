@@ -1,191 +1,149 @@
 """Success by targets, distance and length: Tables 6 to 14 and 19 to 21, Figures 7 to 15."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from itertools import pairwise
+from copy import replace
+from functools import partial
+from itertools import groupby, pairwise
 from statistics import fmean, median
 
-from mpbil.experiments import METHODS, Cell, Estimate, Summary, published
-from mpbil.experiments.published import DISTANCES, TARGET_COUNTS
+from mpbil.experiments import METHODS, Cell, Estimate, published
 from mpbil.experiments.trials import BINARY_METHODS
-from viz.results.plot import PUBLISHED, PUBLISHED_GA, Plot, Series, exact, method_style, nth_style
-from viz.results.table import Column, Entry, Table
-from viz.results.wording import Grid, Words
+from viz.results import Grid, method_name, of_method, say
+from viz.results.plot import PUBLISHED, PUBLISHED_GA, Plot, Ruler, Series, method_style, nth_style
+from viz.results.table import Table, given, if_measured, interval, ours, theirs, three_digits
 
 
-def overview_table(grid: Grid, words: Words, layout: str = "spread") -> Table:
+def overview_table(grid: Grid, layout: str = "spread") -> Table:
     """Each cell counts once, and the published figure is of the same cells as the measured."""
-    rows: list[list[Entry | str]] = []
+    rows = []
     for method in BINARY_METHODS:
-        cells = {cell: s for (m, cell), s in grid.items() if m == method and cell.layout == layout}
-        if not cells:
+        if not (cells := of_method(grid, method, layout)):
             continue
         shares = [summary.success.mean for summary in cells.values()]
+        spent = [summary.nfev.mean for summary in cells.values()]
         last_finds = [s.last_find.mean for s in cells.values() if s.last_find]
-        claimed = [published.success(method, cell) for cell in cells]
-        allowed = [published.evaluations(method, cell) for cell in cells]
-        rows.append(
-            [
-                words.method(method),
-                words.percent(_of_all(fmean, claimed)),
-                words.percent(fmean(shares)),
-                words.percent(_of_all(min, claimed)),
-                words.percent(min(shares)),
-                words.count(_of_all(median, allowed)),
-                words.count(median(summary.nfev.mean for summary in cells.values())),
-                words.count(median(last_finds) if last_finds else None),
-                words.number(len(cells)),
-                words.number(sum(summary.runs for summary in cells.values())),
-            ]
-        )
-    columns = words.plain("method")
-    for measure in ("mean_success", "worst_success", "evaluations"):
-        columns += words.side_by_side(words(f"columns.{measure}"))
-    columns.append(Column(words("columns.last_find"), words("columns.evaluations")))
-    columns += words.measured("cells", "runs")
-    return Table(words("overview.table"), columns, rows, words("overview.note"))
-
-
-def _of_all(reduce: Callable[[list[float]], float], values: Sequence[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return reduce(known) if len(known) == len(values) else None
-
-
-def success_grid(grid: Grid, method: str, n_bits: int, words: Words) -> Table:
-    """The thesis's layout: a row for each count of targets, two columns for each distance."""
-    has_source = published.success(method, Cell(n_bits, 10, 5)) is not None
-    has_sigma = method == "ga_as_printed"
-    columns = words.plain("targets") + has_sigma * [Column("σ", published=True)]
-    for distance in DISTANCES:
-        pair = words.side_by_side(words("distance", distance=distance))
-        columns += pair if has_source else pair[1:]
-    rows = []
-    for count in TARGET_COUNTS:
-        row: list[Entry | str] = [words.number(count)]
-        row += has_sigma * [words.number(published.sigma(Cell(n_bits, count, 5)))]
-        for cell in (Cell(n_bits, count, distance) for distance in DISTANCES):
-            row += has_source * [words.number(published.success(method, cell))]
-            row.append(_measured(grid.get((method, cell)), words))
+        claimed = _all(published.success(method, cell) for cell in cells)
+        allowed = _all(published.evaluations(method, cell) for cell in cells)
+        row = [given("method", method_name(method))]
+        for name, reduce, source, measured, form in (
+            ("mean_success", fmean, claimed, shares, "percent"),
+            ("worst_success", min, claimed, shares, "percent"),
+            ("evaluations", median, allowed, spent, "count"),
+        ):
+            under = say(f"columns.{name}")
+            row.append(theirs(name, reduce(source) if source else None, form, under=under))
+            row.append(ours(name, reduce(measured), form, under=under))
+        row.append(ours("last_find", median(last_finds) if last_finds else None, "count"))
+        row += [ours("cells", len(cells)), ours("runs", sum(s.runs for s in cells.values()))]
         rows.append(row)
-    return Table(_title(method, n_bits, words), columns, rows, words("success.grid_note"))
+    return Table("overview", say("overview.table"), rows, say("overview.note"))
 
 
-def _measured(summary: Summary | None, words: Words) -> Entry:
-    if summary is None:
-        return words.unmeasured
-    main = f"{words.percent(summary.success.mean)} ({words.interval(summary.success)})"
-    return Entry(
-        main, words("success.cost", nfev=words.count(summary.nfev.mean), runs=summary.runs)
-    )
+def _all(values: Iterable[float | None]) -> list[float]:
+    """Nothing, if any is missing."""
+    listed = list(values)
+    return [] if None in listed else [value or 0 for value in listed]
 
 
-def success_list(grid: Grid, method: str, cells: Sequence[Cell], words: Words) -> Table:
-    """A row for each cell, which fits a printed page."""
+def success_list(grid: Grid, method: str, cells: Sequence[Cell]) -> Table:
+    """A row for each cell, for print and for CSV."""
     rows = []
     for cell in cells:
-        summary = grid[method, cell]
-        rows.append(
-            [
-                words.number(cell.n_targets),
-                words.number(cell.min_distance),
-                words.number(published.success(method, cell)),
-                words.count(published.evaluations(method, cell)),
-                words.percent(summary.success.mean),
-                words.interval(summary.success),
-                words.count(summary.nfev.mean),
-                words.number(summary.runs),
-            ]
-        )
-    columns = [
-        *words.plain("targets", "distance"),
-        *words.published("success", "allowed"),
-        *words.measured("success", "interval", "evaluations", "runs"),
-    ]
-    return Table(_title(method, cells[0].n_bits, words), columns, rows)
+        summary = grid.get((method, cell))
+        rows.append([
+            given("targets", cell.n_targets),
+            given("distance", cell.min_distance),
+            *[theirs("sigma", published.sigma(cell))] * (method == "ga_as_printed"),
+            theirs("success", published.success(method, cell)),
+            theirs("allowed", published.evaluations(method, cell), "count"),
+            if_measured("success", summary and summary.success.mean, "percent"),
+            ours("interval", summary and interval(summary.success), "percent"),
+            ours("evaluations", summary and summary.nfev.mean, "count"),
+            ours("runs", summary.runs if summary else 0),
+        ])  # fmt: skip
+    source, n_bits = say(f"success.sources.{METHODS[method].optimiser}"), cells[0].n_bits
+    title = say("success.table", method=method_name(method), n_bits=n_bits, source=source)
+    return Table(f"success_{method}_{n_bits}", title, rows)
 
 
-def _title(method: str, n_bits: int, words: Words) -> str:
-    source = words(f"success.sources.{METHODS[method].optimiser}")
-    return words("success.table", method=words.method(method), n_bits=n_bits, source=source)
+def success_grid(grid: Grid, method: str, cells: Sequence[Cell]) -> Table:
+    """The same in the thesis's layout: a row for each count, two columns for each distance."""
+    rows = []
+    for count, same in groupby(sorted(cells), lambda cell: cell.n_targets):
+        sigma = theirs("sigma", published.sigma(replace(cells[0], n_targets=count)))
+        row = [given("targets", count), *[sigma] * (method == "ga_as_printed")]
+        for cell in same:
+            under, summary = say("distance", distance=cell.min_distance), grid.get((method, cell))
+            if claimed := published.success(method, cell):
+                row.append(theirs("success", claimed, under=under))
+            entry = if_measured("success", summary and summary.success, "percent")
+            cost = summary and say(
+                "success.cost", nfev=three_digits(summary.nfev.mean), runs=summary.runs
+            )
+            row.append(replace(entry, note=cost or entry.note, under=under))
+        rows.append(row)
+    return replace(success_list(grid, method, cells), rows=rows, note=say("success.grid_note"))
 
 
-def success_plots(grid: Grid, method: str, cells: Sequence[Cell], words: Words) -> list[Plot]:
+def success_plots(grid: Grid, method: str, cells: Sequence[Cell]) -> list[Plot]:
     """Figures 7 to 12, with a line for each distance: published, if there is any, and measured."""
     counts = sorted({cell.n_targets for cell in cells})
 
-    def lines(figure: Callable[[Cell], Estimate | None], dashed: bool) -> list[Series]:
+    def lines(figure: Callable[[Cell], Estimate | float | None], dashed: bool) -> list[Series]:
         return [
             Series(
-                words("distance", distance=distance),
+                say("distance", distance=distance),
                 nth_style(index, dashed),
-                counts,
-                [figure(replace(cells[0], n_targets=n, min_distance=distance)) for n in counts],
+                [
+                    (n, figure(replace(cells[0], n_targets=n, min_distance=distance)))
+                    for n in counts
+                ],
             )
             for index, distance in enumerate(sorted({cell.min_distance for cell in cells}))
         ]
 
-    claimed = lines(lambda cell: exact(published.success(method, cell)), True)
-    measured = lines(lambda cell: _success(grid.get((method, cell))), False)
-    span = _percent_span(claimed + measured)
-    title = words("success.measured_plot", method=words.method(method))
-    plots = [_by_targets(title, "success", measured, words, span)]
-    if any(point for series in claimed for point in series.y):
-        title = words(f"success.published_plot.{METHODS[method].optimiser}")
-        return [_by_targets(title, "success", claimed, words, span), *plots]
-    spent = lines(lambda cell: _last_find(grid.get((method, cell))), False)
-    return [*plots, _by_targets(words("success.cost_plot"), "evaluations", spent, words)]
+    claimed = lines(partial(published.success, method), True)
+    measured = lines(lambda cell: (s := grid.get((method, cell))) and s.success, False)
+    percent = _percent_ruler(claimed + measured)
+    plot = _by_targets("success.measured_plot", percent, measured, method=method_name(method))
+    if any(published.success(method, cell) for cell in cells):
+        key = f"success.published_plot.{METHODS[method].optimiser}"
+        return [_by_targets(key, percent, claimed), plot]
+    spent = lines(
+        lambda c: (s := grid.get((method, c))) and s.last_find and s.last_find.mean, False
+    )
+    return [plot, _by_targets("success.cost_plot", Ruler(say("columns.evaluations")), spent)]
 
 
-def _success(summary: Summary | None) -> Estimate | None:
-    return summary.success if summary else None
-
-
-def _last_find(summary: Summary | None) -> Estimate | None:
-    return exact(summary.last_find.mean) if summary and summary.last_find else None
-
-
-def method_plots(grid: Grid, cells: Sequence[Cell], words: Words) -> list[Plot]:
+def method_plots(grid: Grid, cells: Sequence[Cell]) -> list[Plot]:
     """Figures 13 to 15, for cells that differ only in their targets: success, and its cost."""
-    counts = [cell.n_targets for cell in cells]
     shares, costs = [], []
     for like, style in (("as_printed", PUBLISHED), ("ga_as_printed", PUBLISHED_GA)):
-        label = words(f"overview.published.{like}")
-        if any(claimed := [exact(published.success(like, cell)) for cell in cells]):
-            allowed = [exact(published.evaluations(like, cell)) for cell in cells]
-            shares.append(Series(label, style, counts, claimed))
-            costs.append(Series(label, style, counts, allowed))
+        if any(published.success(like, cell) for cell in cells):
+            line = partial(Series, say(f"overview.published.{like}"), style)
+            shares.append(line([(c.n_targets, published.success(like, c)) for c in cells]))
+            costs.append(line([(c.n_targets, published.evaluations(like, c)) for c in cells]))
     for method in BINARY_METHODS:
-        if any(summaries := [grid.get((method, cell)) for cell in cells]):
-            line = words.method(method), method_style(method), counts
-            shares.append(Series(*line, [*map(_success, summaries)]))
-            costs.append(Series(*line, [exact(s.nfev.mean) if s else None for s in summaries]))
+        if any((found := {c.n_targets: grid.get((method, c)) for c in cells}).values()):
+            line = partial(Series, method_name(method), method_style(method))
+            shares.append(line([(n, s and s.success) for n, s in found.items()]))
+            costs.append(line([(n, s and s.nfev.mean) for n, s in found.items()]))
     return [
-        _by_targets(
-            words("overview.success_plot"), "success", shares, words, _percent_span(shares)
-        ),
-        replace(_by_targets(words("overview.cost_plot"), "evaluations", costs, words), log_y=True),
+        _by_targets("overview.success_plot", _percent_ruler(shares), shares),
+        _by_targets("overview.cost_plot", Ruler(say("columns.evaluations"), log=True), costs),
     ]
 
 
-def _by_targets(
-    title: str, y: str, series: list[Series], words: Words, span: tuple[float, float] | None = None
-) -> Plot:
-    counts = series[0].x
+def _by_targets(title: str, y: Ruler, series: list[Series], **facts: object) -> Plot:
+    counts = [count for count, _ in series[0].points]
     gap = min((b - a for a, b in pairwise(counts)), default=10)
-    return Plot(
-        title,
-        words("columns.targets"),
-        words(f"axes.{y}"),
-        series,
-        x_ticks=counts,
-        x_span=(counts[0] - gap / 2, counts[-1] + gap / 2),
-        y_span=span,
-        dodge=0.5 * min(gap, (counts[-1] - counts[0]) / 9 or gap) / len(series),
-    )
+    x = Ruler(say("columns.targets"), (counts[0] - gap / 2, counts[-1] + gap / 2), counts)
+    dodge = 0.5 * min(gap, (counts[-1] - counts[0]) / 9 or gap) / len(series)
+    return Plot(say(title, **facts), (x, y), series, dodge=dodge)
 
 
-def _percent_span(series: Iterable[Series]) -> tuple[float, float]:
-    points = [point for line in series for point in line.y if point]
-    lowest = min((p.mean if p.low is None else p.low for p in points), default=0)
+def _percent_ruler(series: Iterable[Series]) -> Ruler:
+    ends = [y if isinstance(y, Estimate) else [y] for line in series for _, y in line.points]
+    lowest = min((end for each in ends for end in each if end is not None), default=0)
     margin = 0.04 * (105 - lowest)
-    return min(lowest, 95) - margin, 100 + margin
+    return Ruler(say("columns.success"), (min(lowest, 95) - margin, 100 + margin))

@@ -1,181 +1,142 @@
 """The thesis's other tables: its target sets, its models and its Z tests."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
 
-from mpbil.binary import BitSearchSettings
-from mpbil.experiments import METHODS, Cell, Row, Summary, published
+from mpbil.experiments import METHODS, Cell, Estimate, Row, Summary, published
 from mpbil.experiments.statistics import z_score
-from viz.results.plot import PUBLISHED, Plot, Series, exact, method_style
-from viz.results.table import Column, Entry, Table
-from viz.results.wording import Grid, Words
+from viz.results import Grid, method_name, of_method, say
+from viz.results.plot import PUBLISHED, Plot, Ruler, Series, method_style
+from viz.results.table import Entry, Joined, Table, given, if_measured, ours, part_of, theirs
 
-PRESETS = tuple(name for name in METHODS if METHODS[name].optimiser == "multi_pbil")
+PRESETS = ("repaired", "as_printed")  # those that run the thesis's loop
+Z_GAP = 0.1  # beyond what the rounding of the printed inputs explains
 _STATISTICS = ("closest_pair", "farthest_pair", "mean_distance", "mean_ones", "ones_error")
 _QUARTERS = (1, 2, 3, 4)
 
 
-def _target_sets(grid: Grid, cell: Cell) -> list[Row]:
+def target_sets(grid: Grid, cell: Cell) -> list[Row]:
     """A row for each seed. Any method's will do, since a seed gives them all the same targets."""
     rows = {r.trial.seed: r for m in METHODS if (m, cell) in grid for r in grid[m, cell].rows}
     return [rows[seed] for seed in sorted(rows)]
 
 
-def target_table(grid: Grid, cells: Sequence[Cell], words: Words) -> Table:
+def target_table(grid: Grid, cells: Sequence[Cell]) -> Table:
     rows = []
     for cell in cells:
-        source = published.by_cell("multi_pbil_success").get(cell, {})
-        sets, count = _target_sets(grid, cell), cell.n_targets
-        means = [fmean(getattr(row, name) for row in sets) for name in _STATISTICS if sets]
-        mark = "*" * any(row.construction == "hadamard" for row in sets)
-        row: list[Entry | str] = [
-            f"{count}{mark}",
-            words.number(cell.min_distance),
-            words.number(cell.n_bits * count / (2 * max(1, count - 1)), ".1f"),
-            *(words.number(source.get(name)) for name in ("DMi", "DMa", "Med")),
-            words.number(source.get("DP"), ".2f"),
-            *([Entry(words.number(mean, ".1f")) for mean in means] or [words.unmeasured] * 5),
-        ]
-        rows.append(row)
-    columns = [
-        *words.plain("targets", "distance", "ceiling"),
-        *words.published("DMi", "DMa", "Med", "DP"),
-        *words.measured(*_STATISTICS),
-    ]
-    title = words("target_sets.table", n_bits=cells[0].n_bits)
-    return Table(title, columns, rows, words("target_sets.note"))
-
-
-def z_table(grid: Grid, cells: Sequence[Cell], words: Words) -> Table:
-    """For those of the cells that the thesis tests."""
-    rows = []
-    for cell in cells:
-        source, sets = published.by_cell("z_tests")[cell], _target_sets(grid, cell)
-        again = z_score(source["sample_mean"], source["Med"], source["DP"], cell.n_targets)
-        rows.append(
-            [
-                words.number(cell.n_targets),
-                words.number(cell.min_distance),
-                *(words.number(source[name]) for name in ("Med", "sample_mean")),
-                *(words.number(source[name], ".2f") for name in ("DP", "z")),
-                words(f"z_tests.{source['h0']}"),
-                words.number(again, ".2f") + "*" * (abs(again - source["z"]) > 0.1),
-                *(_measured_z(sets, words) if sets else [words.unmeasured] * 5),
-            ]
+        source, sets, count = (
+            published.target_figures(cell),
+            target_sets(grid, cell),
+            cell.n_targets,
         )
-    columns = [
-        *words.plain("targets", "distance"),
-        *words.published("Med", "sample", "DP", "z", "h0"),
-        *words.plain("z_again"),
-        *words.measured("Med", "sample", "DP", "z", "rejections"),
-    ]
-    return Table(
-        words("z_tests.table", n_bits=cells[0].n_bits), columns, rows, words("z_tests.note")
-    )
+        tight = any(row.construction == "hadamard" for row in sets)
+        means = {name: fmean(getattr(row, name) for row in sets) for name in _STATISTICS if sets}
+        rows.append([
+            given("targets", count, note=say("target_sets.hadamard") if tight else None),
+            given("distance", cell.min_distance),
+            given("ceiling", cell.n_bits * count / (2 * max(1, count - 1)), ".1f"),
+            *(theirs(name, getattr(source, name, None)) for name in ("DMi", "DMa", "Med", "DP")),
+            *(if_measured(name, means.get(name), ".1f") for name in _STATISTICS),
+        ])  # fmt: skip
+    return _of_bits("target_sets", cells, rows)
 
 
-def _measured_z(sets: list[Row], words: Words) -> list[str]:
-    facts = [(row.sample_ones or 0, row.mean_ones or 0, row.ones_error or 0) for row in sets]
-    scores = [z_score(*of_set, sets[0].total) for of_set in facts]
-    sample, mean, error = facts[0]
-    return [
-        *(words.number(value, ".1f") for value in (mean, sample)),
-        *(words.number(value, ".2f") for value in (error, scores[0])),
-        words("part_of", part=sum(z < published.Z_LIMIT for z in scores), whole=len(scores)),
-    ]
+def measured_z(row: Row) -> float:
+    return z_score(row.sample_ones or 0, row.mean_ones or 0, row.ones_error or 0, row.total)
 
 
-def _of_length(grid: Grid, preset: str, like: Cell, same_count: bool = False) -> list[Summary]:
-    return [
-        summary
-        for (method, cell), summary in grid.items()
-        if (method, cell.n_bits, cell.layout) == (preset, like.n_bits, like.layout)
-        and (cell.n_targets == like.n_targets or not same_count)
-    ]
+def recomputed_z(cell: Cell) -> float:
+    source = published.z_tests()[cell]
+    return z_score(source.sample_mean, source.Med, source.DP, cell.n_targets)
 
 
-def _preset_columns(words: Words) -> list[Column]:
-    return [Column(words(f"presets.{preset}"), words("measured")) for preset in PRESETS]
-
-
-def model_table(grid: Grid, lengths: Sequence[Cell], words: Words) -> Table:
-    """`lengths` has a cell of each length."""
-    rows = []
-    for like in lengths:
-        row: list[Entry | str] = [str(like.n_bits), words.number(published.MODELS.get(like.n_bits))]
-        for preset in PRESETS:
-            counts = [s.models.mean for s in _of_length(grid, preset, like) if s.models]
-            ends = f"{words.count(min(counts))}–{words.count(max(counts))}" if counts else ""
-            row.append(Entry(words.count(fmean(counts)), ends) if counts else words.unmeasured)
-        rows.append(row)
-    columns = [*words.plain("bits"), *words.published("thesis"), *_preset_columns(words)]
-    return Table(
-        words("models.count_table"),
-        columns,
-        rows,
-        words("models.count_note", alive=BitSearchSettings.max_models),
-    )
-
-
-def _seconds(grid: Grid, preset: str, like: Cell) -> float | None:
-    times = [s.seconds_per_model or 0 for s in _of_length(grid, preset, like, same_count=True)]
-    return fmean(times) if times else None
-
-
-def time_table(grid: Grid, cells: Sequence[Cell], words: Words) -> Table:
-    rows = []
-    for like in {cell.n_targets: cell for cell in cells}.values():
-        times = [_seconds(grid, preset, like) for preset in PRESETS]
-        row: list[Entry | str] = [
-            words.number(like.n_targets),
-            words.number(published.seconds_per_model(like)),
-            *(words.unmeasured if time is None else words.number(time, ".4f") for time in times),
-        ]
-        rows.append(row)
-    columns = [*words.plain("targets"), *words.published("thesis"), *_preset_columns(words)]
-    title = words("models.time_table", n_bits=cells[0].n_bits)
-    return Table(title, columns, rows, words("models.time_note"))
-
-
-def elimination_table(grid: Grid, cells: Sequence[Cell], words: Words) -> Table:
-    def quarters(percents: Sequence[float] | None) -> str:
-        return " · ".join(words.number(percent, ".0f") for percent in percents or ()) or "–"
-
+def z_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+    """For cells that the thesis tests, and that some method has run."""
     rows = []
     for cell in cells:
-        summaries = [grid.get((preset, cell)) for preset in PRESETS]
-        row: list[Entry | str] = [
-            words.number(cell.n_targets),
-            words.number(cell.min_distance),
-            quarters(published.eliminated_percent(cell)),
-            *(quarters(s.eliminated_percent) if s else words.unmeasured for s in summaries),
-        ]
+        source, sets, again = published.z_tests()[cell], target_sets(grid, cell), recomputed_z(cell)
+        differs = say("z_tests.differs") if abs(again - source.z) > Z_GAP else None
+        h0 = "reject" if source.z < published.Z_LIMIT else "accept"
+        rejections = sum(measured_z(row) < published.Z_LIMIT for row in sets)
+        rows.append([
+            given("targets", cell.n_targets),
+            given("distance", cell.min_distance),
+            *map(theirs, source._fields, source, ("g", "g", ".2f", ".2f"), strict=True),
+            theirs("h0", say(f"z_tests.{h0}")),
+            given("z_again", again, ".2f", note=differs),
+            ours("Med", sets[0].mean_ones, ".1f"),
+            ours("sample_mean", sets[0].sample_ones, ".1f"),
+            ours("DP", sets[0].ones_error, ".2f"),
+            ours("z", measured_z(sets[0]), ".2f"),
+            ours("rejections", part_of(rejections, len(sets))),
+        ])  # fmt: skip
+    return _of_bits("z_tests", cells, rows)
+
+
+def _like(grid: Grid, preset: str, like: Cell, *sizes: str) -> list[Summary]:
+    """Of the cells that share these sizes with `like`."""
+    cells = of_method(grid, preset, like.layout)
+    return [cells[c] for c in cells if all(vars(c)[size] == vars(like)[size] for size in sizes)]
+
+
+def model_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+    rows = []
+    for n_bits, like in {cell.n_bits: cell for cell in cells}.items():
+        row = [given("bits", n_bits), theirs("thesis", published.MODELS.get(n_bits))]
+        for preset in PRESETS:
+            counts = [s.models.mean for s in _like(grid, preset, like, "n_bits") if s.models]
+            spread = Estimate(fmean(counts), min(counts), max(counts)) if counts else None
+            row.append(if_measured(preset, spread, "count"))
         rows.append(row)
-    columns = (
-        words.plain("targets", "distance") + words.published("thesis") + _preset_columns(words)
-    )
-    title = words("models.elimination_table", n_bits=cells[0].n_bits)
-    return Table(title, columns, rows, words("models.elimination_note"))
+    return Table("models", say("models.table"), rows, say("models.note"))
 
 
-def elimination_plot(grid: Grid, cells: Sequence[Cell], words: Words) -> Plot:
+def time_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+    rows = []
+    for count, like in {cell.n_targets: cell for cell in cells}.items():
+        row = [given("targets", count), theirs("thesis", published.seconds_per_model(like))]
+        for preset in PRESETS:
+            same = _like(grid, preset, like, "n_bits", "n_targets")
+            times = [summary.seconds_per_model or 0 for summary in same]
+            row.append(if_measured(preset, fmean(times) if times else None, ".4f"))
+        rows.append(row)
+    return _of_bits("time_per_model", cells, rows)
+
+
+def _eliminated(grid: Grid, source: str, cell: Cell) -> Sequence[float] | None:
+    if source == "thesis":
+        return published.eliminated_percent(cell)
+    return grid[source, cell].eliminated_percent if (source, cell) in grid else None
+
+
+def elimination_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+    rows = []
+    for cell in cells:
+        row = [given("targets", cell.n_targets), given("distance", cell.min_distance)]
+        for source in ("thesis", *PRESETS):
+            percents = enumerate(_eliminated(grid, source, cell) or (), start=1)
+            quarters: dict[str, float | None] = {f"q{n}": percent for n, percent in percents}
+            entry = theirs if source == "thesis" else if_measured
+            row.append(entry(source, Joined("quarters", quarters) if quarters else None, ".0f"))
+        rows.append(row)
+    return _of_bits("eliminations", cells, rows)
+
+
+def elimination_plot(grid: Grid, cells: Sequence[Cell]) -> Plot:
     """The mean of the table's rows."""
-    sources = {
-        (words("overview.published.as_printed"), PUBLISHED): [
-            published.eliminated_percent(cell) for cell in cells
-        ]
-    }
-    for preset in PRESETS:
-        summaries = [grid[preset, cell] for cell in cells if (preset, cell) in grid]
-        percents = [list(summary.eliminated_percent or ()) for summary in summaries]
-        sources[words.method(preset), method_style(preset)] = [*percents]
+    lines = {"thesis": (say("overview.published.as_printed"), PUBLISHED)}
+    lines |= {preset: (method_name(preset), method_style(preset)) for preset in PRESETS}
     series = [
-        Series(*line, _QUARTERS, [exact(float(mean)) for mean in np.mean(known, axis=0)])
-        for line, rows in sources.items()
-        if (known := [row for row in rows if row])
+        Series(*line, list(zip(_QUARTERS, np.mean(known, axis=0).tolist(), strict=True)))
+        for source, line in lines.items()
+        if (known := [row for cell in cells if (row := _eliminated(grid, source, cell))])
     ]
-    plot = Plot(words("models.plot"), words("axes.quarter"), words("axes.eliminated"), series)
-    return replace(plot, x_ticks=_QUARTERS, x_span=(0.7, 4.3), dodge=0.04)
+    rulers = Ruler(say("axes.quarter"), (0.7, 4.3), _QUARTERS), Ruler(say("axes.eliminated"))
+    return Plot(say("eliminations.plot"), rulers, series, dodge=0.04)
+
+
+def _of_bits(name: str, cells: Sequence[Cell], rows: list[list[Entry]]) -> Table:
+    n_bits = cells[0].n_bits
+    return Table(f"{name}_{n_bits}", say(f"{name}.table", n_bits=n_bits), rows, say(f"{name}.note"))

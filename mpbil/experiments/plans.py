@@ -41,7 +41,7 @@ def grid(
     for cell in cells:
         check_whole("n_targets", cell.n_targets, 1, most_targets(cell.n_bits, cell.min_distance))
     trials = [
-        Trial(method, cell, seed, {**_usual_options(method, cell), **(options or {})})
+        Trial(method, cell, seed, {**_usual_options(method, cell), **dict(options or {})})
         for method, cell in product(names, cells)
     ]
     return repeated(trials, runs)
@@ -57,7 +57,7 @@ def paper_runs(
 ) -> list[Trial]:
     """On the paper's two functions, `minima_paper` gets the paper's sizes and its k."""
     trials = [
-        Trial(method, function, seed, {**_usual_options(method, function), **(options or {})})
+        Trial(method, function, seed, {**_usual_options(method, function), **dict(options or {})})
         for method, function in product(_several(methods), _several(functions))
     ]
     return repeated(trials, runs)

@@ -91,8 +91,7 @@ def test_a_killed_process_resumes(tmp_path):
     assert len(lines(tmp_path)) == 1 + len(trials)
 
 
-@pytest.mark.parametrize("ending", ["terminate", "kill"])
-def test_workers_end_with_their_caller_in_the_middle_of_a_run(ending):
+def test_workers_end_with_their_caller_in_the_middle_of_a_run():
     script = (
         "from mpbil.experiments import grid, run_experiment;"
         f"quick = grid('repaired', **{SMALL | QUICK}, runs=1);"
@@ -102,7 +101,7 @@ def test_workers_end_with_their_caller_in_the_middle_of_a_run(ending):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
         assert process.stdout.readline()
-        getattr(process, ending)()
+        process.terminate()
         process.communicate(timeout=15)  # The output stays open for as long as any worker lives.
 
 

@@ -25,7 +25,7 @@ def verdicts(**changed):
 
 def as_published(row):
     percent = published.success(row.trial.method, row.trial.problem) or 0
-    return replace(row, found=percent / 100 * row.total)
+    return replace(row, found=round(percent / 100 * row.total))
 
 
 def test_repaired_is_within_two_points_of_the_thesis():

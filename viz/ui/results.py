@@ -157,7 +157,8 @@ def _race(cell: Cell, budget: int, reference: str) -> tuple[Plot, Table]:
 
 def _sweep(visit: Visit) -> None:
     swept, optimiser = visit.settings.swept, swept_optimiser(visit.settings)
-    targets = {"layout": 200, "n_targets": 130, "n_bits": 130, "min_distance": 150}
+    sizes = filter(visit.settings.applies, ("n_targets", "n_bits", "min_distance"))
+    targets = {"layout": 200} | dict.fromkeys(sizes, 150)
     problem = {"function": 240} if optimiser == "find_minima" else targets
     knobs(visit, swept=300, **{f"sweep_{swept}": 330}, sweep_runs=130, seed=150)
     knobs(visit, **{STAGE_OF[optimiser][1]: 190}, **problem)

@@ -24,8 +24,7 @@ _STOPPED = "results_stopped"
 def knobs(visit: Visit, **widths: int) -> DeltaGenerator:
     with (row := st.container(horizontal=True, vertical_alignment="bottom")):
         for key, width in widths.items():
-            if visit.settings.applies(key):
-                knob(visit, key, visit.settings, width)
+            knob(visit, key, visit.settings, width)
     return row
 
 

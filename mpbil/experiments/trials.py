@@ -11,11 +11,10 @@ from mpbil.binary import LAYOUTS, TargetSet, simulate_targets
 from mpbil.binary._support.limits import MAX_TARGETS, check_bits
 from mpbil.continuous import FUNCTIONS, MINIMA_PRESETS, minima_settings
 from mpbil.errors import InputError, check_choice, check_whole
-from mpbil.problems.pictures import ICONS, NEIGHBOURS, pictures
+from mpbil.problems.pictures import PICTURES, pictures
 
 type Options = Mapping[str, Any]  # keywords for an optimiser
 
-PICTURES = frozendict(icons=ICONS, neighbours=NEIGHBOURS)
 MAX_SEED = 999_999_999  # the largest that a link to the app can hold
 _RULES = frozendict(multi_pbil="update", sharing_ga="sharing")  # arguments that are no settings
 

@@ -2,12 +2,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from mpbil.experiments import METHODS, Cell, Trial, found_within, run_trial, shipped_rows, subsets
+from mpbil.experiments import METHODS, Cell, Trial, run_trial, shipped_rows, subsets
 from viz.knobs.results import SWEPT
 from viz.links import read_link
 from viz.results.live import live_rows, sweep_trials
-from viz.results.reopen import address_of
-from viz.runs.binary import race
+from viz.results.reopen import address_of, runs_csv
+from viz.runs.race import race
 from viz.settings import Settings
 from viz.stages import STAGES
 
@@ -62,9 +62,18 @@ def test_each_default_sweep_starts_from_the_visitor_s_run(swept):
 def test_the_climber_s_row_is_its_curve_in_the_race():
     row = run_trial(Trial("hill_climb", SMALL, 5, {"restarts": 400}))
     stage, settings = follow(row.trial)
-    spent, found = race("climber", settings.only("seed", "targets"), 100_000)
-    assert stage.page == "sharing_ga" and found[-1] == row.found == 3
-    assert [found_within(row, budget) for budget in spent] == found
+    climber = race(settings)["climber"]
+    assert stage.page == "sharing_ga" and tuple(sorted(climber.found_at)) == row.found_at
+
+
+def test_a_sweep_keeps_the_visitor_s_own_rule():
+    chosen = {"swept": "ga_sigma", "sweep_ga_sigma": "0.2 0.4", "sweep_runs": 2, "n_bits": 24}
+    plain, own = (
+        live_rows(sweep_trials(Settings(**chosen, ga_generations=40, sharing_rule=rule)))
+        for rule in (None, "d < 1")
+    )
+    assert [row.found_at for row in plain] != [row.found_at for row in own]
+    assert "d < 1" in runs_csv(own)
 
 
 def test_every_shipped_trial_has_a_link_and_one_beyond_the_app_has_none():

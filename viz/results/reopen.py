@@ -8,7 +8,7 @@ from mpbil.binary import LAYOUTS
 from mpbil.continuous import FUNCTIONS
 from mpbil.errors import InputError
 from mpbil.experiments import METHODS, Cell, Row, Trial, to_csv
-from mpbil.experiments.trials import PICTURES
+from mpbil.problems.pictures import PICTURES
 from viz.knobs.binary import ga_options, multi_pbil_options
 from viz.knobs.searches import minima_options
 from viz.links import Link, write_link

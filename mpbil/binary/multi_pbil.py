@@ -46,6 +46,7 @@ def multi_pbil(
     optimum: float | None = None,
     args: tuple[Any, ...] = (),
     x0: ArrayLike | None = None,
+    maximise: bool = True,
     maxfev: int | None = None,
     rng: Seed = None,
     callback: Callback | None = None,
@@ -58,7 +59,8 @@ def multi_pbil(
     `optimum` is the best value, if known. `preset` is "adaptive" (ours), "as_printed" (the thesis's
     Table 4) or "repaired" (its loop, with rates that work). Other keywords override its settings.
     The last two take rules of your own: `update(p, winner, alpha)` and `elimination(p, found)`.
-    `x0` holds strings to start from; `args`, `callback`, `workers` and `disp` are as in scipy.
+    `x0` holds strings to start from, and `maximise=False` seeks the lowest value. `args`,
+    `callback`, `workers` and `disp` are as in scipy.
 
     >>> from mpbil.binary import simulate_targets
     >>> targets = simulate_targets(5, 32, 8, rng=0)
@@ -74,6 +76,7 @@ def multi_pbil(
             optimum=optimum,
             args=args,
             x0=x0,
+            maximise=maximise,
             maxfev=maxfev,
             rng=rng,
             callback=callback,
@@ -93,6 +96,7 @@ def multi_pbil_steps(
     optimum: float | None = None,
     args: tuple[Any, ...] = (),
     x0: ArrayLike | None = None,
+    maximise: bool = True,
     maxfev: int | None = None,
     rng: Seed = None,
     callback: Callback | None = None,
@@ -105,14 +109,14 @@ def multi_pbil_steps(
     if isinstance(settings, BitSearchSettings):
         if update is not None:
             raise _needs_taught_preset("update")
-        objective = Objective(fitness, n_bits, optimum, maxfev, 0, args, workers)  # no fixed plan
+        objective = Objective(fitness, n_bits, optimum, maxfev, 0, args, workers, maximise)
         places = min(MAX_STRINGS, MAX_CELLS // objective.n_bits)
         starts = read_starts(x0, objective.n_bits, "max", places)
         rounds = search(objective, settings, starts, make_rng(rng))
         return objective.followed(rounds, callback, disp)
     models = min(settings.population, settings.max_models)
     planned = settings.population + models * settings.samples * settings.generations
-    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers)
+    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers, maximise)
     steps = evolve(objective, settings, make_rng(rng), update, x0)
     return objective.followed(steps, callback, disp)
 

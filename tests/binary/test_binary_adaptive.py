@@ -128,6 +128,15 @@ def test_workers_and_args_give_the_run_of_one_process():
     assert (shared.nfev, shared.found_at.tolist()) == (alone.nfev, alone.found_at.tolist())
 
 
+@pytest.mark.parametrize("preset", ["adaptive", "repaired"])
+def test_it_can_minimise(preset):
+    def ones(x):
+        return 1 + x.sum(axis=1, dtype=np.uint8)
+
+    result = binary.multi_pbil(ones, 20, preset=preset, maximise=False, optimum=1, rng=0)
+    assert (result.fun, result.funl.tolist(), result.xl.any()) == (1, [1], False)
+
+
 @pytest.mark.parametrize("rule", ["update", "elimination"])
 def test_the_taught_rules_are_refused(rule):
     with pytest.raises(InputError, match=f"{rule}.*repaired"):

@@ -145,7 +145,7 @@ def test_an_optimum_out_of_reach_gives_no_optima(algorithm):
 
 def test_an_optimum_that_is_beaten_is_dropped(algorithm):
     result = run(algorithm, lambda strings: strings.sum(axis=1), 6, optimum=2.5)
-    assert result.funl.tolist() == [6] and "above the given optimum" in result.message
+    assert result.funl.tolist() == [6] and "beat the given optimum" in result.message
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from mpbil.errors import InputError, check_number, check_whole
 from mpbil.evidence import estimate_unseen
 from mpbil.progress import Callback, follow
 from mpbil.reals import to_floats
+from mpbil.settings import Switch
 from mpbil.user_function import UserFunction, Workers
 
 type Fitness = Callable[..., ArrayLike]  # takes bool (strings, n_bits), and then `args`
@@ -35,7 +36,7 @@ STOPS = FINISHED | frozendict(
     maxfev="Spent the evaluations that maxfev allows before the search had ended.",
     effort="Spent the default budget before the search had ended; set maxfev to go on.",
     flat="The fitness is flat: every string tried has the same value.",
-    not_finite="The fitness was NaN or -inf for every string tried.",
+    not_finite="The fitness was NaN or infinitely bad for every string tried.",
     too_many_optima="There are more optima than a run can list: they may form a plateau.",
 )
 _TRIALS = 10_000  # evaluations after which a fitness that never varied is given up
@@ -53,16 +54,24 @@ class Objective:
         planned: int,
         args: object = (),
         workers: Workers = 1,
+        maximise: bool = True,
     ) -> None:
-        """`planned` is the most evaluations that the algorithm's settings allow."""
+        """`planned` is the most evaluations that the algorithm's settings allow.
+
+        Without `maximise` every value is negated, up to the result.
+        """
         if not callable(fitness):
             raise InputError(
                 "fitness_not_callable",
                 "fitness must be a function from an array of strings to their values, not {value}.",
                 value=type(fitness).__name__,
             )
-        if optimum is not None and not (isinstance(optimum, float) and optimum == math.inf):
-            optimum = check_number("optimum", optimum, -sys.float_info.max, sys.float_info.max)
+        self._sign = 1 if Switch().check("maximise", maximise) else -1
+        if isinstance(optimum, float) and self._sign * optimum == math.inf:
+            optimum = math.inf
+        elif optimum is not None:
+            largest = sys.float_info.max
+            optimum = self._sign * check_number("optimum", optimum, -largest, largest)
         if maxfev is not None:
             maxfev = check_whole("maxfev", maxfev, 1, MAX_EVALUATIONS)
         self.n_bits = check_bits(n_bits)
@@ -80,6 +89,8 @@ class Objective:
 
     def __call__(self, strings: Bits) -> Floats:
         exact = self._fitness.exactly(strings)
+        if self._sign < 0:
+            exact = -(exact if exact.dtype.kind == "f" else exact.astype(object))
         values = to_floats(exact)
         np.fmax(values, -math.inf, out=values)
         self._worst = min(self._worst, float(values[values.argmin()]))
@@ -164,15 +175,15 @@ class Objective:
         if not finished and stop in FINISHED:
             message += " The search had not ended by its own rule: allow more generations."
         if self._beaten:
-            message += " Some strings scored above the given optimum, so it was ignored."
+            message += " Some strings beat the given optimum, so it was ignored."
         elif not verdict and not records:
             message += " No string reached the given optimum."
         hits = self.hits[order]
         return Result(
             x=(self.found[order[0]] if records else self.x).copy(),
-            fun=self.best if self.best > -math.inf else math.nan,
+            fun=self._sign * self.best + 0.0 if self.best > -math.inf else math.nan,
             xl=self.found[order],
-            funl=values[order],
+            funl=self._sign * values[order] + 0.0,
             nfev=self.nfev,
             nit=nit,
             success=bool(records) and finished and stop in FINISHED,

@@ -21,6 +21,7 @@ from mpbil.evidence import evidence_in_words
 QUIET_SCOUTS, SPARE_FAMILIES = 150, 5  # explained scouts for each family known, and a few more
 REPEATS = 5  # arrivals since the last new optimum, for each that every optimum must have
 WAIT = 2  # the run lasts this many times as long as its last new optimum took
+PLATEAU_WAIT = 10  # the same for a full list, since rough problems have vast lesser plateaus
 SPREADING_SHARE = 0.25  # of the evaluations at most, since the best value may yet be beaten
 EFFORT, EFFORT_A_BIT = 5_000_000, 3  # the budget without `maxfev`, and more for each optimum's bits
 
@@ -114,8 +115,9 @@ class Run:
         if halt := objective.halt(0):
             return halt
         evidence = self._evidence()
-        if objective.is_full and evidence.repeats.holds and evidence.evaluations.holds:
-            return "too_many_optima"
+        if objective.is_full and evidence.repeats.holds:
+            waited = objective.nfev >= PLATEAU_WAIT * optima.found_at[-1]
+            return "too_many_optima" if waited or self.schedule.smooth else None
         if evidence.stop and (objective.reached or evidence.stop == "all_explained"):
             return evidence.stop
         budget = EFFORT + EFFORT_A_BIT * objective.n_bits * len(optima)

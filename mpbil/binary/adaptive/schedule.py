@@ -13,7 +13,8 @@ from mpbil.binary.adaptive.settings import BitSearchSettings
 from mpbil.binary.adaptive.steps import WayName
 
 FAVOUR = 12  # the best way gets up to this many times the evaluations of another
-GROWTH = 1.25  # of a way's founders or sweeps
+GROWTH = 1.25  # of the number or the length of climbs and chains
+POPULATION_GROWTH = 1.5
 MAX_CLIMBS, MAX_CHAINS = 32, 128  # climbs, and chains of annealing, side by side
 FEW_ARRIVE = 1 / 8  # below this share, chains grow longer and not more numerous
 MEMORY = 0.25  # how much a way's record counts once the best value has been beaten
@@ -49,10 +50,10 @@ class Schedule:
         wanted = True, settings.annealing, settings.models, mixing
         self._ways = [replace(way) for way, on in zip(WAYS, wanted, strict=True) if on]
         self._max_founders = min(MAX_STRINGS, MAX_CELLS // (4 * n_bits))
-        self._smooth = True
+        self.smooth = True  # every climb of the last round of climbs arrived
 
     def next_way(self) -> Way:
-        if self._smooth:
+        if self.smooth:
             return self._ways[0]
         return min(self._ways, key=lambda way: way.due + way.last_cost / self._weight(way))
 
@@ -66,18 +67,18 @@ class Schedule:
         more = math.ceil(way.founders * GROWTH)
         match way.name:
             case "climb":
-                self._smooth = arrived == searches
+                self.smooth = arrived == searches
                 # Two climbs of one smooth hill are a waste, so their number follows the finds.
-                way.founders = min(1 + new if self._smooth else more, MAX_CLIMBS)
+                way.founders = min(1 + new if self.smooth else more, MAX_CLIMBS)
             case "anneal" if arrived < FEW_ARRIVE * searches:
                 way.sweeps = math.ceil(way.sweeps * GROWTH)
                 way.founders = min(way.founders + 1, MAX_CHAINS)
             case "anneal":
                 way.founders = min(more, MAX_CHAINS)
             case _ if not arrived:
-                way.founders = more
+                way.founders = math.ceil(way.founders * POPULATION_GROWTH)
         way.founders = min(way.founders, self._max_founders)
-        if not self._smooth:
+        if not self.smooth:
             way.due += cost / self._weight(way)
 
     def _weight(self, way: Way) -> float:

@@ -1,6 +1,7 @@
 """Binary problems: the target simulator, PBIL, Multi-PBIL, the sharing GA and a hill climber."""
 
 from mpbil.binary.adaptive.settings import BitSearchSettings
+from mpbil.binary.adaptive.steps import BitRound
 from mpbil.binary.elimination import elimination_scores
 from mpbil.binary.ga_operators import niche_counts, shared_fitness
 from mpbil.binary.hill_climb import hill_climb, hill_climb_steps
@@ -33,6 +34,7 @@ from mpbil.binary.targets import Score, TargetSet, TargetStatistics
 __all__ = [
     "LAYOUTS",
     "BinaryStep",
+    "BitRound",
     "BitSearchSettings",
     "ClimbSettings",
     "ClimbStep",

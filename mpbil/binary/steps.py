@@ -2,7 +2,7 @@
 
 Every step has `nfev`, the evaluations spent so far, and `found`, the optima found so far in order
 of discovery, as bool (n, n_bits). When `optimum` is not given, `found` holds the strings that tie
-for the best value yet, and starts afresh when that value is beaten. Fitness that is not finite
+for the best value yet, and starts afresh when that value is beaten. A fitness of NaN
 shows as -inf. No array changes after it is yielded.
 """
 
@@ -34,20 +34,16 @@ class PbilStep:
 class Creation:
     """A population is ranked, and some of its strings found models."""
 
-    wave: int  # from 1
     population: Bits  # (strings, n_bits), in the order considered
     fitness: Floats  # (strings,)
     founded: Bits  # (strings,): which of them founded a model
     similarity: Floats  # (strings,): percent of bits equal to the founder `closest`; 0 if none
     closest: Ints  # (strings,): the row of the most similar earlier founder compared; -1 if none
-    model_ids: Ints  # (new models,), in the order of their founders; ids count from 0
-    p: Floats  # (new models, n_bits)
+    model_ids: Ints  # (models,), in the order of their founders; ids count from 0
+    p: Floats  # (models, n_bits)
     better_half_mean: Floats  # (n_bits,)
     found: Bits
     nfev: int
-    # `adaptive` only, once a peak is known: by how many bits each string beats the fitness that
-    # the known peaks predict for it. 0 means explained; only the others may found a model.
-    surprise: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -58,7 +54,7 @@ class Ending:
     |------------|-------------------------------------------------------------|
     | success    | new_optimum, known_optimum                                  |
     | eliminated | proximity, euclidean, sum_ratio, explained, own (a function) |
-    | stalled    | no_progress, lesser_peak                                    |
+    | stalled    | no_progress                                                 |
     """
 
     model_id: int
@@ -66,7 +62,6 @@ class Ending:
     reason: str
     optimum: int | None = None  # the row of this step's `found` that is concerned
     score: float | None = None  # the elimination score that passed the threshold
-    flips: int = 0  # `adaptive`: the bits that the final climb changed in the model's best sample
 
 
 @dataclass(frozen=True)
@@ -84,9 +79,6 @@ class Generation:
     endings: tuple[Ending, ...]  # the models that end with this generation
     found: Bits
     nfev: int
-    # `adaptive` only: the mean of the best quarter of the samples less that of the worst quarter.
-    # There p_learned = p_before + learning_rate * pull, and p_mutated is that, kept off 0 and 1.
-    pull: Floats | None = None
 
 
 type MultiPbilStep = Creation | Generation

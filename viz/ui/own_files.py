@@ -8,7 +8,7 @@ from mpbil.errors import InputError
 from viz import own_data
 from viz.charts.previews import barcodes, scatter
 from viz.links import LONGEST_VALUE
-from viz.runs.binary import targets_of
+from viz.runs.bit_problem import targets_of
 from viz.runs.clustering import cloud_of
 from viz.runs.landscape import landscape_of
 from viz.settings import OWN_DATA, Settings

@@ -81,7 +81,7 @@ def test_a_point_dragged_between_the_groups_lifts_the_second_eigenvalue():
 def test_a_tap_on_the_map_lights_that_dot_s_points_and_a_tap_beside_it_none():
     lit = touched(eigenvector_map, SIX, "click", "map", -1, 0)
     (frame,) = drawn(eigenvector_map.scene(lit), "map_line")
-    assert frame.marks["plane"]["lit"]["key"].tolist() == [0, 2, 4]
+    assert np.flatnonzero(frame.marks["inset"]["points"]["opacity"] == 1).tolist() == [0, 2, 4]
     assert touched(eigenvector_map, lit, "click", "map", 0, 0) == SIX
 
 

@@ -12,7 +12,7 @@ from mpbil.continuous.spectral import embed
 from mpbil.core import Floats, Ints
 from viz.charts.images import spaced
 from viz.charts.marks import signed
-from viz.charts.panel import Marks, Panel
+from viz.charts.panel import Columns, Marks, Panel
 from viz.rules import is_own
 from viz.runs.averaging import middles, spread_within
 from viz.runs.landscape import read_rows
@@ -99,7 +99,7 @@ class _Story:
         self.settings = settings
         self.subject = subject = Subject(settings)
         self.embedding = embedding = subject.embedding
-        self.easel = Easel(subject, self._lit())
+        self.easel = Easel(subject)
         self.links, self.averaging = Links(self.easel), Averaging(self.easel)
         self.normalised = settings.resolved("laplacian") != "plain"
         self.eigenvalues = views.Eigenvalues(embedding, self._original_spectrum())
@@ -249,7 +249,7 @@ class _Story:
     def map(self) -> Frame:
         subject, easel, point = self.subject, self.easel, self.links.pair[0]
         place, axes = subject.mapped, map_axes(self.embedding)
-        marks = {**easel.points(place, self._colors), "names": {}}
+        marks: dict[str, Columns] = {**easel.points(place, self._colors), "names": {}}
         if self.facts["dots"] <= 14:
             centres = middles(np.column_stack([place["x"], place["y"]]), self.dots)
             tops = [place["y"][self.dots == dot].max() for dot in range(len(centres))]
@@ -260,6 +260,10 @@ class _Story:
         facts["x"] = facts["place"][0]
         kind = ("map_nowhere", "map_line", "map")[axes]
         both = {"map": marks, "plane": easel.plane(self._colors)}
+        if len(lit := self._lit()):
+            for rows in both.values():
+                opacity = np.where(np.isin(subject.keys, lit), 1, 0.12)
+                rows["points"] = {**rows["points"], "opacity": opacity}
         return easel.frame(kind, "map", facts, both, ("map", "plane"), seconds=1.2)
 
     def _dot_labels(self) -> list[object]:

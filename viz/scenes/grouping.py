@@ -45,7 +45,7 @@ class Subject:
         self.keys = np.arange(self.size)
         self.home = self.place(self.points)
         self.mapped = map_place(self.embedding)
-        self.dot = float(np.clip(120 / np.sqrt(self.size), 4, 26))
+        self.dot = float(np.clip(140 / np.sqrt(self.size), 4, 26))
 
     @property
     def about(self) -> Phrase | None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mpbil.core import Floats, Ints
+from mpbil.core import Floats
 from viz.charts.panel import Columns, Marks
 from viz.scenes.grouping import Subject, picked
 from viz.scenes.map_views import BY_HAND
@@ -19,8 +19,8 @@ _PANELS = (
 
 
 class Easel:
-    def __init__(self, subject: Subject, lit: Ints) -> None:
-        self.subject, self.lit = subject, lit
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
         self.by_hand = subject.size <= BY_HAND and len(subject.embedding.nodes) == subject.size
 
     def points(self, place: Columns, colors: Colors | None = None) -> dict[str, Columns]:
@@ -32,8 +32,6 @@ class Easel:
         }
         if self.by_hand:
             marks["names"] = {**keyed, "label": self.subject.keys + 1}
-        if len(self.lit):
-            marks["lit"] = {"key": self.lit, **picked(place, self.lit)}
         return marks
 
     def plane(

@@ -45,7 +45,6 @@ def _point_layers(size: float, *between: Layer) -> tuple[Layer, ...]:
         Layer("points", "point", SLATE, size=size),
         *between,
         Layer("names", "text", PAPER, size=0.65 * size, bold=True, halo=False),
-        Layer("lit", "ring", INK, "eigenvector_map.lit", size + 4, halo=False),
     )
 
 
@@ -86,8 +85,8 @@ def eigenvector_panel(subject: Subject) -> Panel:
     return map_panel(
         "eigenvector_map.map",
         *_point_layers(max(13, subject.dot)),
-        Layer("counts", "text", INK, size=16, bold=True, lift=1.5),
-        Layer("brush", "box", INK, size=1.5, dashed=True),
+        Layer("counts", "text", INK, size=16, bold=True, lift=1.3, apart=True),
+        Layer("brush", "box", INK, "eigenvector_map.lit", 1.5, dashed=True),
         flat=map_axes(subject.embedding) < 2,
         touch="brush",
         invite=_title("invite_brush"),

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from mpbil.core import Floats
 from mpbil.errors import InputError
 from viz.knob import Knob, Python, Typed
+from viz.text import Phrase
 lazy from mpbil.inputs.formula import Rule, parse_rule
 lazy from viz.player.typeset import Latex
 lazy from viz.settings import Options, Settings
@@ -163,25 +164,31 @@ class _Explained:
 
     def _broken(self, value: float, at: Mapping[str, float]) -> InputError:
         names = self.rule.used or self.rule.variables[:1]
-        facts = {"name": self.key, "variables": list(names), "value": value}
-        facts["values"] = [float(at[name]) for name in names]
+        where = _Listed(Phrase("rules.value", {"name": n, "value": float(at[n])}) for n in names)
         if not abs(value) < 1e100:
             return InputError(
                 "own_rule_undefined",
-                "{name} has no usable value where {variables} = {values}. Look for a division by "
-                "zero, or a root or a logarithm of a negative number.",
-                **facts,
+                "Your rule has no usable value at {where}. Look for a division by zero, or a root "
+                "or a logarithm of a negative number.",
+                where=where,
             )
         if RULES[self.key].high == 1:
             return InputError(
                 "own_rule_no_probability",
-                "{name} gives {value} where {variables} = {values}, but a probability lies from 0 "
-                "to 1. Try clip(your rule, 0, 1).",
-                **facts,
+                "At {where} your rule gives {value:.4g}, but a probability lies from 0 to 1. "
+                "Try clip(your rule, 0, 1).",
+                where=where,
+                value=value,
             )
         return InputError(
             "own_rule_negative",
-            "{name} gives {value} where {variables} = {values}, but a weight cannot be negative. "
+            "At {where} your rule gives {value:.4g}, but a weight cannot be negative. "
             "Try max(0, your rule).",
-            **facts,
+            where=where,
+            value=value,
         )
+
+
+class _Listed(list[Phrase]):
+    def __str__(self) -> str:
+        return ", ".join(map(str, self))

@@ -47,19 +47,19 @@ def test_each_idea_changes_the_run_and_a_script_repeats_it(key):
 
 
 @pytest.mark.parametrize(
-    ("key", "text", "code", "facts"),
+    ("key", "text", "code", "where"),
     [
-        ("kernel_rule", "1 - d/sigma", "own_rule_negative", {"values": [2.5, 2], "value": -0.25}),
-        ("kernel_rule", "1/(d - 1)", "own_rule_undefined", {"values": [1]}),
-        ("update_rule", "3*p", "own_rule_no_probability", {"values": [0.5], "value": 1.5}),
-        ("kernel_rule", "__import__('os')", None, {}),
+        ("kernel_rule", "1 - d/sigma", "own_rule_negative", "distance = 2.5, sigma = 2"),
+        ("kernel_rule", "1/(d - 1)", "own_rule_undefined", "distance = 1"),
+        ("update_rule", "3*p", "own_rule_no_probability", "p = 0.5"),
+        ("kernel_rule", "__import__('os')", None, ""),
     ],
 )
-def test_a_rule_that_breaks_says_on_which_numbers(key, text, code, facts):
+def test_a_rule_that_breaks_says_on_which_numbers(key, text, code, where):
     with pytest.raises(mpbil.InputError) as raised:
         outcome(key, **rule_options(Typed(key, text), key))
     assert code in (None, raised.value.code)
-    assert facts.items() <= raised.value.facts.items()
+    assert where in str(raised.value)
     assert len({Text(lang).error(raised.value) for lang in LANGUAGES}) == len(LANGUAGES)
 
 

@@ -198,7 +198,8 @@ def test_kmeans_tells_close_points_apart_beside_far_ones():
 def test_the_fast_sums_on_many_points_are_exact(apart):
     points = np.random.default_rng(0).normal(size=(6000, 20))
     points[::2] += apart
-    steps = list(islice(mpbil.kmeans_steps(points, 8, rng=0), 8))
+    steps = list(islice(mpbil.kmeans_steps(points, 8, rng=0), 40))
+    steps = [step for step in steps if step.restart == 0]
     for assigned, moved in zip(steps[1::2], steps[2::2], strict=False):
         assert (assigned.labels == cdist(points, assigned.centres).argmin(axis=1)).all()
         means = [points[assigned.labels == group].mean(axis=0) for group in range(8)]
@@ -227,3 +228,9 @@ def test_a_bad_kernel_is_named(kernel):
         mpbil.spectral_clustering([0, 1, 5, 6], sigma=1, kernel=kernel)
     with pytest.raises(mpbil.InputError, match="kernel"):
         mpbil.find_minima(sum, [(0, 9)] * 2, preset="paper", improvisations=0, kernel=kernel)
+
+
+def test_the_spectrum_of_a_thick_graph_agrees_with_a_dense_solver():
+    mapped = embedding(np.random.default_rng(0).normal(size=(1100, 20)), 5)
+    expected = np.linalg.eigvalsh(csgraph.laplacian(mapped.weights.toarray(), normed=True))
+    np.testing.assert_allclose(mapped.eigenvalues, expected[:5], atol=1e-8)

@@ -91,6 +91,13 @@ class Subject:
         air = 0.14 if self.size < 20 else 0.06
         return padded(self.home["x"], air), padded(self.home["y"], air)
 
+    @cached_property
+    def no_ground(self) -> Marks:
+        """Marks that fade the landscape out. With one variable the points lie on it: it stays."""
+        if not self.plane or self.dims == 1:
+            return {}
+        return {layer.name: {} for layer in self.plane.panel("").layers}
+
     def panel(self, title: str, *layers: Layer, **more: Any) -> Panel:
         if self.plane:
             return self.plane.panel(title, *layers, **more)

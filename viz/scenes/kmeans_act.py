@@ -151,10 +151,9 @@ class Act:
         **more: Any,
     ) -> Frame:
         """The landscape would hide the cells, so it shows only before and after k-means."""
-        plane, large = self.subject.plane, show[0]
-        marks = dict(marks)
-        if plane and self.subject.dims > 1 and line not in ("seed", "result"):
-            marks["plane"] = {**plane.NO_GROUND, **marks["plane"]}
+        large, marks = show[0], dict(marks)
+        if line not in ("seed", "result"):
+            marks["plane"] = {**self.subject.no_ground, **marks["plane"]}
         small = {name: f"small_{name}" for name in ("plane", "map") if name != large}
         for name in small.keys() & marks.keys():
             marks[small[name]] = {"points": marks.pop(name)["points"]}

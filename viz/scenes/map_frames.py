@@ -43,8 +43,7 @@ class Easel:
         **more: Columns,
     ) -> dict[str, Columns]:
         """The map knows nothing of the landscape, so that fades once the points are linked."""
-        plane = self.subject.plane
-        bare = plane.NO_GROUND if plane and not ground and self.subject.dims > 1 else {}
+        bare = {} if ground else self.subject.no_ground
         return {**bare, **self.points(place or self.subject.home, colors), **more}
 
     def actor(self, place: Columns, point: int) -> dict[str, Columns]:

@@ -10,7 +10,7 @@ from mpbil.core import Floats, Ints
 
 _ROUNDING = 4e-15  # of a coordinate, after a few operations
 _SUMMED = 1e-12  # of a distance, or of a sum of them
-_FEW = 100_000  # up to this many differences, it is fastest to take them all
+_FEW = 30_000  # up to this many differences, it is fastest to take them all
 _BLOCK = 200_000  # scores held at once, which fit in the cache
 
 
@@ -24,16 +24,28 @@ class Cloud:
         self.points = np.ascontiguousarray(points)
         varying = self.points[:, (self.points != self.points[0]).any(axis=0)]
         self.blur = np.maximum(_ROUNDING * np.linalg.norm(varying, axis=1), blur)
+        self._last: tuple[Ints | None, Floats, Floats] = None, np.empty(0), np.empty(0)
 
     def __len__(self) -> int:
         return len(self.points)
 
     def nearest_centres(self, centres: Floats, guess: Ints) -> Ints:
         """Each point's nearest centre. A good `guess`, or -1 for none, only saves time."""
-        if self.points.size * len(centres) <= 4 * _FEW:
+        if self.points.size * len(centres) <= _FEW:
             return self._nearest_exactly(slice(None), centres)
-        labels, doubtful = self._nearest_roughly(centres, guess)
+        # A point keeps its centre while the centres' moves cannot use up its lead (Hamerly, 2010).
+        old_labels, old_centres, leads = self._last
+        if guess is old_labels:
+            moves = np.linalg.norm(centres - old_centres, axis=1)
+            leads = leads - (moves + moves.max())[guess]
+        else:
+            leads = np.zeros(len(self))
+        labels, unsure = guess.copy(), np.flatnonzero(~(leads > 0))
+        for rows in np.array_split(unsure, 1 + len(unsure) * len(centres) // _BLOCK):
+            labels[rows], leads[rows] = self._nearest_roughly(rows, centres, guess[rows])
+        doubtful = unsure[~(leads[unsure] > 0)]
         labels[doubtful] = self._nearest_exactly(doubtful, centres)
+        self._last = labels, centres, leads
         return labels
 
     def means(self, labels: Ints, k: int) -> Floats:
@@ -55,7 +67,7 @@ class Cloud:
 
     def squared_from(self, chosen: Ints | list[int]) -> Floats:
         """A row of squared distances to every point, for each chosen point."""
-        if self.points.size <= _FEW:
+        if self.points.size <= 2 * _FEW:
             return self._sharp(squared_distances(self.points[chosen], self.points))
         lifted = self._lifted
         centred, norms = lifted[:-2, chosen].T, lifted[-1, chosen]
@@ -64,7 +76,7 @@ class Cloud:
         for row, point, norm in zip(squared, chosen, norms, strict=True):
             close = np.flatnonzero(row < 1e-5 * norm + self._widest_blur**2)
             exact = squared_distances(self.points[[point]], self.points[close])[0]
-            row[close] = exact * (exact > self.blur[close] ** 2)
+            row[close] = exact * (exact > self._squared_blur[close])
         return squared
 
     def least(self, squared: Floats) -> int:
@@ -79,7 +91,8 @@ class Cloud:
         return bool(self.least(np.array([other * (1 - 1e-9), inertia])))
 
     def _sharp(self, squared: Floats) -> Floats:
-        return np.where(squared > self.blur**2, squared, 0.0)
+        squared *= squared > self._squared_blur
+        return squared
 
     def _sums(self, rows: Floats, labels: Ints, k: int) -> Floats:
         if rows.size <= _FEW:
@@ -92,28 +105,27 @@ class Cloud:
         return _first_least(distances, self.blur[rows, None])
 
     @np.errstate(over="ignore", invalid="ignore")  # a centre that overflows leaves all in doubt
-    def _nearest_roughly(self, centres: Floats, guess: Ints) -> tuple[Ints, Ints]:
-        """Labels from products in single precision, and the points for which they may be wrong."""
-        columns, lengths, unit = self._single
+    def _nearest_roughly(self, rows: Ints, centres: Floats, guess: Ints) -> tuple[Ints, Floats]:
+        """Labels from products in single precision, and how much nearer at least each centre is
+        than any other. Where that lead is not positive, the label may be wrong."""
+        lifted, unit = self._single
         centred = (centres - self._middle) / unit
         norms = (centred**2).sum(axis=1)
-        # Each score is a squared distance, less a constant of the point's, and less its rounding.
-        rounding = (len(columns) + 4) * 2.0**-23
-        rows = np.column_stack([-2 * centred, norms * (1 - 2 * rounding)]).astype(np.float32)
-        labels, leads = guess.copy(), np.empty(len(self), np.float32)
-        width = max(_BLOCK // len(centres), 64)
-        for first in range(0, len(self), width):
-            block = slice(first, first + width)
-            scores = rows @ columns[:, block]
-            if labels[first] < 0:
-                labels[block] = scores.argmin(axis=0)
-            places = labels[block] * scores.shape[1] + np.arange(scores.shape[1])
-            own = scores.ravel()[places]
-            scores.ravel()[places] = np.inf
-            leads[block] = scores.min(axis=0) - own
-        blurred = 4 * (1 + np.sqrt(norms.max())) * self._widest_blur / unit + 1e-30
-        margins = 2 * rounding * (lengths + 2 * norms[labels]) + blurred
-        return labels, np.flatnonzero(~(leads > margins))
+        rounding = (lifted.shape[1] + 4) * 2.0**-22
+        # Each squared distance, lowered by the most that rounding can have added.
+        lower = np.full(len(centres), 1 - rounding)
+        factors = np.column_stack([-2 * centred, norms * lower, lower]).astype(np.float32)
+        points = lifted.take(rows, axis=0)
+        squared = factors @ points.T
+        labels = guess if (guess >= 0).all() else squared.argmin(axis=0)
+        places = labels * len(rows) + np.arange(len(rows))
+        own = squared.ravel()[places] + 2 * rounding * (points[:, -1] + norms[labels]) + 1e-30
+        squared.ravel()[places] = np.inf
+        return labels, unit * (np.sqrt(squared.min(axis=0)) - np.sqrt(own)) - 2 * self.blur[rows]
+
+    @cached_property
+    def _squared_blur(self) -> Floats:
+        return self.blur**2
 
     @cached_property
     def _typical_blur(self) -> float:
@@ -135,11 +147,11 @@ class Cloud:
         return np.ascontiguousarray(np.vstack([centred, np.ones(len(self)), (centred**2).sum(0)]))
 
     @cached_property
-    def _single(self) -> tuple[Floats, Floats, float]:
-        """The columns (x, 1) in single precision, each ‖x‖², and the unit of both."""
+    def _single(self) -> tuple[Floats, float]:
+        """The same as rows in single precision, and their unit of length."""
         unit = float(np.sqrt(self._lifted[-1].max())) or 1.0
-        columns = np.vstack([self._lifted[:-2] / unit, self._lifted[-2]]).astype(np.float32)
-        return columns, self._lifted[-1] / unit**2, unit
+        scales = np.r_[np.full(self.points.shape[1], unit), 1, unit**2]
+        return (self._lifted.T / scales).astype(np.float32, order="C"), unit
 
 
 def _first_least(values: Floats, blur: float | Floats) -> Ints:

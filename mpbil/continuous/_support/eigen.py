@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 lazy from scipy import linalg, sparse
 lazy from scipy.sparse.csgraph import connected_components, dijkstra
-lazy from scipy.sparse.linalg import LinearOperator, eigsh, splu
+lazy from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh, splu
 
 from mpbil.core import Floats, Ints
 
@@ -88,8 +88,12 @@ def _solve_piece(matrix: Matrix, count: int) -> tuple[Floats, Floats]:
     # A thick graph, as in many dimensions, is dear to factorise, but Lanczos converges on it fast.
     hops = dijkstra(abs(matrix), indices=[0], unweighted=True)[0].astype(np.intp)
     if np.bincount(hops).max() > 10 * size**0.5:
-        flipped, vectors = eigsh(sparse.eye_array(size) - matrix, count, which="LA", **options)
-        return 1 - flipped, vectors
+        # An odd power keeps the order and widens the top gaps, so there is less to orthogonalise.
+        power = 3 if size > 200 * count else 1
+        flipped = (sparse.eye_array(size) - matrix).tocsr()
+        flipped.indices, flipped.indptr = sparse.safely_cast_index_arrays(flipped)
+        raised, vectors = eigsh(aslinearoperator(flipped) ** power, count, which="LA", **options)
+        return 1 - np.sign(raised) * np.abs(raised) ** (1 / power), vectors
     shifted = (matrix + _SHIFT * sparse.eye_array(size)).tocsc()
     factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     inverse: Any = LinearOperator(shape=matrix.shape, matvec=factors.solve, dtype=float)

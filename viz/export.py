@@ -4,16 +4,18 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 
 from viz.lessons import lesson, lesson_title, scenarios
 from viz.links import Link
-from viz.player.offline import offline_page
+from viz.player.offline import document, embedded, offline_page
 from viz.scenes.model import Scene, Sheet
 from viz.stages import STAGES
 from viz.text import Phrase, Text
-from viz.walkthrough import player_data
+from viz.walkthrough import CHAPTERS, player_data
+lazy from viz.chapters import chapter_html
 lazy from viz.script import script
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # to a spreadsheet
@@ -62,10 +64,6 @@ def _counters(scene: Scene) -> Sheet:
     return Sheet("steps", ["step", *names], rows)
 
 
-def run_table(scene: Scene, text: Text) -> bytes:
-    return as_csv(_counters(scene), text).encode()
-
-
 def offline_file(title: str, screens: Sequence[tuple[str, Link]], text: Text) -> bytes:
     """`screens` are pages with their links, in the order in which they play."""
     walkthrough = [player_data(page, link, text, offline=True) for page, link in screens]
@@ -77,4 +75,7 @@ def lecture_file(name: str, lang: str) -> bytes:
     screens = [
         (each.page, Link(each.settings, lang, each.id, lecture=True)) for each in lesson(name)
     ]
-    return offline_file(lesson_title(name, text), screens, text)
+    body = embedded(*(player_data(page, link, text, offline=True) for page, link in screens))
+    if name in CHAPTERS and find_spec("viz.chapters"):
+        body += f'<div id="chapter">{chapter_html(name, text)}</div>'
+    return document(lesson_title(name, text), lang, body).encode()

@@ -20,6 +20,7 @@ from viz.settings import KNOBS, Settings
 from viz.stages import STAGES
 from viz.text import Text
 
+CHAPTERS = frozendict(lecture1="chapter1", lecture2="chapter2")
 STOPS_OF_A_NAME = 3  # unless the scenario says how many, as in "halve:1"
 
 
@@ -73,7 +74,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
         "question": question and _question(question, outline.facts, text),
         "stops": _stops(run, outline, presented or scenario),
         "lecture": link.lecture,
-        "lesson": presented and _lesson(presented, text),
+        "lesson": presented and _lesson(presented, text, offline),
         "offline": offline,
     }
     if offline:
@@ -134,13 +135,15 @@ def _steps_named(run: _Run, stop: int | str) -> list[int]:
     return list(islice(steps, int(count) if count.isdecimal() else STOPS_OF_A_NAME))
 
 
-def _lesson(scenario: Scenario, text: Text) -> Json:
+def _lesson(scenario: Scenario, text: Text, offline: bool) -> Json:
     others, name = lesson(scenario.lesson), scenario.lesson
+    chapter = CHAPTERS.get(name)
     slides = text.table(f"player.slides.{name}")
     return {
         "title": slides.get("title") or lesson_title(name, text),
         "opening": typeset(slides.get("opening", ""), None, text),
         "closing": typeset(slides.get("closing", ""), None, text),
+        "chapter": chapter and ("#chapter" if offline else f"{chapter}?lang={text.lang}"),
         "index": [each.id for each in others].index(scenario.id),
         "scenarios": [(text(f"pages.{each.page}"), say(each.title, text.lang)) for each in others],
     }

@@ -37,4 +37,7 @@ function showSlide(player, name) {
   });
   slide.replaceChildren(element("h1", {}, name === "closing" ? labels.closing : lesson.title),
     write(element("p"), lesson[name] ?? ""), element("nav", {}, ...rows));
+  if (lesson.chapter && name !== "list") {
+    slide.append(element("a", { href: lesson.chapter, target: player.live ? "_blank" : "" }, labels.chapter));
+  }
 }

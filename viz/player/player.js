@@ -68,7 +68,10 @@ class Player {
       if (this.drawnSize !== this.size()) this.redraw();
     }));
     for (const box of page ? [root, page] : [root]) this.sizes.observe(box);
-    this.sight = new IntersectionObserver((seen) => this.playByItself(seen.at(-1).isIntersecting));
+    this.sight = new IntersectionObserver((seen) => {
+      this.outOfSight = !seen.at(-1).isIntersecting;
+      this.playByItself(!this.outOfSight);
+    }, { rootMargin: "-10px" });
     this.sight.observe(root);
   }
 
@@ -198,7 +201,8 @@ class Player {
 
   press(event) {
     const [target, ...around] = event.composedPath();
-    if (this.data.figure && ![target, ...around].includes(this.root)) return;
+    const owner = [target, ...around].find((node) => node.player); // A page may hold several players.
+    if (owner ? owner !== this.root : this.data.figure || (this.outOfSight && this.data.offline)) return;
     if (event.key === "Escape") this.slots.menu.open = false;
     const paging = event.key.startsWith("Page"); // A clicker's keys work wherever the focus is.
     const typing = target !== this.slots.scrubber

@@ -47,7 +47,8 @@ def _groups(visit: Visit) -> dict[str, list[dict[str, Any]]]:
         lit = page == current and not go
         return {"label": label, "href": href, "go": {"page": page, **go}, "current": lit}
 
-    others = [link(text(f"pages.{name}"), CHAINS[name][0]) for name in CHAINS if name != lecture]
+    chains = [name for name in CHAINS if name != lecture and name not in _ORDER]
+    others = [link(text(f"pages.{name}"), CHAINS[name][0]) for name in chains]
     pages = [link(text(f"pages.{page}"), page) for page in _ORDER if page in page_names()]
     languages = [
         link(text(f"app.languages.{lang}"), here, replace(visit.link, lang=lang), lang=lang)
@@ -59,13 +60,14 @@ def _groups(visit: Visit) -> dict[str, list[dict[str, Any]]]:
         return {"home": home, "others": others + pages + languages}
     scenario = active_scenario(here, visit.link)
     if not scenario or scenario.lesson in ("lab", "thesis"):
-        scenario = next(scenario for scenario in lesson(lecture) if scenario.page == here)
-    shown = Link(scenario.settings, text.lang, scenario.id, lecture=True)
-    present = link(text("app.present"), here, shown, present=scenario.id)
+        scenario = next((each for each in lesson(lecture) if each.page == here), None)
+    if scenario:
+        shown = Link(scenario.settings, text.lang, scenario.id, lecture=True)
+        others.append(link(text("app.present"), here, shown, present=scenario.id))
     return {
         "home": home,
         "chain": [link(text(f"pages.{page}"), page) for page in CHAINS[lecture]],
-        "others": [*others, present, *languages],
+        "others": others + languages,
         "more": pages,
     }
 
@@ -79,4 +81,6 @@ def _go(visit: Visit, go: dict[str, Any]) -> None:
     elif "present" in go:
         visit.present(go["present"])
     elif go["page"] in page_names():
+        if go["page"] == "gallery":
+            visit.turn(exhibit="cards")
         visit.go(go["page"])

@@ -1,6 +1,7 @@
 """A stage's page: the toolbar, the run with its messages, and the player."""
 
 import uuid
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,7 +24,7 @@ from viz.walkthrough import player_data
 _LAST_STEP = 10**9
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, toolbar: Callable[[Visit], None] = toolbar) -> None:
     if not visit.link.lecture:
         toolbar(visit)
     with st.container(key="status"):

@@ -93,7 +93,7 @@ TASKS: dict[str, dict[str, Callable[[int, Text], Asked]]] = {
         "probe": partial(_decision, "hooke_jeeves", {}),
     },
     "sweep": {"fc": partial(_best_cure, "lab-fc", ("missed", "evaluations"))},
-    "race": {},
+    "race": {hills: partial(_prediction, f"lab-{hills}") for hills in ("smooth", "pits")},
     "broken": {name: partial(_best_cure, f"broken-{name}", ("missed",)) for name in "abc"},
     "own": {},  # Its answer is a formula.
 }

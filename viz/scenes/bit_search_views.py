@@ -1,0 +1,133 @@
+"""The adaptive bit search's board: scouts on top, searches in the middle, optima below."""
+
+import numpy as np
+
+from mpbil.binary.adaptive.steps import Evidence
+from viz.charts.board import Board, Spot, grid
+from viz.charts.palette import BLUE, GREEN, GREY, INK, ORANGE, SILVER
+from viz.runs.bit_search import Holdings, ShownRound, Spread
+from viz.scenes.bit_stage import number
+from viz.text import Phrase
+
+WIDTH, HEIGHT = 12, 10.6
+EVIDENCE_WIDTH, EVIDENCE_HEIGHT = 10, 12
+_SCOUTS, _SEARCHES, _OPTIMA = 0.25, 2.55, 5.85  # where each band's heading stands
+_LABELLED = 20  # optima up to which each has its count of arrivals under it
+
+
+class RoundBoard(Board):
+    def __init__(self, step: ShownRound, room: int) -> None:
+        """`room` is how many optima the lowest band has places for."""
+        super().__init__()
+        self.step, self._room = step, room
+        self._scouts = grid(len(step.scouts.values), 0, 0.6, WIDTH, 1.6, caption=0.5, largest=1.1)
+        caption = 0.5 * (room <= _LABELLED)
+        self._shelf = grid(room, 0, _OPTIMA + 0.4, WIDTH, 4.3, caption, largest=2.6)
+        self._heading("scouts", Phrase("bit_search.bands.scouts"), _SCOUTS, BLUE)
+        for band in (_SEARCHES, _OPTIMA):
+            self.rule(f"fence{band}", 0, band - 0.35, WIDTH, band - 0.35, SILVER)
+
+    def scouts(self, founders_left: bool) -> None:
+        step = self.step
+        for row, spot in enumerate(self._scouts):
+            founds = row in step.founders
+            if founds and founders_left:
+                continue
+            crossed = step.scouts.explained[row] and not founds
+            self.tile(
+                self._key(row),
+                step.scouts.strings[row],
+                spot,
+                edge=BLUE if founds else None,
+                opacity=0.25 if crossed or founders_left else 1,
+                label=number(step.scouts.values[row]),
+                origin=spot.scaled(0.2),
+            )
+            if crossed:
+                self.words(f"cross{self._key(row)}", "✕", spot.x, spot.y, GREY, 26)
+
+    def founders(self) -> None:
+        step = self.step
+        self._way()
+        for row, spot in zip(step.founders, _bench(len(step.founders)), strict=True):
+            label = number(step.scouts.values[row])
+            self.tile(self._key(row), step.scouts.strings[row], spot, edge=BLUE, label=label)
+
+    def ends(self, shelved: bool) -> None:
+        """With `shelved`, those that are optima have flown to their places below."""
+        step = self.step
+        self._way()
+        for at, spot in enumerate(_bench(len(step.ends))):
+            key, row = self._key(step.founders[at]), step.reached[at]
+            if shelved and 0 <= row < self._room:
+                place = self._shelf[row]
+                self.tile(key, step.ends[at], place, layer="cards", color=GREEN, edge=GREEN)
+                self.arrow(key, spot.x, spot.y, place.x, place.y - place.size / 2 - 0.1, GREEN)
+                continue
+            self.tile(
+                key,
+                step.ends[at],
+                spot,
+                color=GREEN if row >= 0 else None,
+                edge=GREEN if row >= 0 else BLUE,
+                opacity=0.25 if shelved and row < 0 else 1,
+                label=number(step.end_values[at]),
+            )
+
+    def move(self, spread: Spread) -> None:
+        self._heading("way", Phrase("bit_search.bands.spread"), _SEARCHES, ORANGE)
+        left, middle, right = (Spot(x, _SEARCHES + 1.55, 2.2) for x in (2.6, 6, 9.4))
+        self.tile("source", spread.source, left, color=GREEN)
+        self.tile("move", spread.source ^ spread.target, middle, color=ORANGE)
+        self.tile("target", spread.target, right, color=GREEN, edge=ORANGE, origin=left)
+        self.words("xor", "⊕", 4.3, left.y, INK, 28)
+        self.words("equals", "=", 7.7, left.y, INK, 28)
+
+    def optima(self, held: Holdings, spread_from: int | None = None) -> None:
+        """The optima from row `spread_from` on come out of those that they were spread from."""
+        facts = {"count": held.total, "value": number(held.value)}
+        name = "none" if not held.total else "optima" if held.total <= self._room else "first"
+        heading = Phrase(f"bit_search.bands.{name}", {**facts, "shown": self._room})
+        self._heading("optima", heading, _OPTIMA, GREEN)
+        for row, (string, spot) in enumerate(zip(held.strings, self._shelf, strict=False)):
+            is_new = spread_from is not None and row >= spread_from
+            source = self.step.sources[row] if is_new else -1
+            label = Phrase("bit_search.hits", {"hits": int(held.hits[row])})
+            self.tile(
+                f"best{np.packbits(string).tobytes().hex()[:16]}.{row}",
+                string,
+                spot,
+                color=GREEN,
+                edge=ORANGE if is_new else None,
+                label=label if self._room <= _LABELLED else None,
+                origin=self._shelf[source] if 0 <= source < self._room else None,
+            )
+
+    def _key(self, row: int) -> str:
+        return f"{self.step.number}.{row}"
+
+    def _way(self) -> None:
+        self._heading("way", Phrase(f"bit_search.bands.{self.step.way}"), _SEARCHES, BLUE)
+
+    def _heading(self, key: str, words: Phrase, y: float, color: str) -> None:
+        self.words(key, words, WIDTH / 2, y, color, 17)
+
+
+def _bench(count: int) -> list[Spot]:
+    return grid(count, 0, _SEARCHES + 0.35, WIDTH, 2.6, caption=0.5, largest=1.9)
+
+
+def evidence_board(evidence: Evidence) -> Board:
+    """A bar for each condition, which turns green when it is full."""
+    board = Board()
+    tops = {"spread": 0.5, "quiet": 3.3, "arrivals": 6.2, "repeats": 8.3, "evaluations": 10.4}
+    for (name, top), check in zip(tops.items(), evidence, strict=True):
+        color = GREEN if check.holds and check.need else BLUE
+        share = min(check.have / check.need, 1) if check.need else 0
+        words = Phrase(f"bit_search.checks.{name}", check._asdict())
+        board.words(name, words, EVIDENCE_WIDTH / 2, top, INK, 14)
+        board.bar(f"{name}.track", 0, EVIDENCE_WIDTH, top + 0.8, SILVER, 0.55)
+        board.bar(name, 0, EVIDENCE_WIDTH * share, top + 0.8, color, 0.55)
+    for word, y in (("either", 2.4), ("or", 5.25)):
+        board.words(word, Phrase(f"bit_search.checks.{word}"), EVIDENCE_WIDTH / 2, y, GREY, 14)
+    return board

@@ -48,6 +48,7 @@ PUBLISHED = Style(GREY, "triangle-left", dashed=True)
 PUBLISHED_GA = Style(GREY, "triangle-right", dashed=True)
 # The two blues go to methods whose curves lie far apart.
 _BY_COLOR = ("adaptive", "repaired", "hill_climb", "ga_tuned", "as_printed", "ga_as_printed")
+_DASHES = {"domain": [0, 1], "range": [[1, 0], [5, 4]]}
 _SHAPES = (*GROUP_SHAPES, "triangle-down")
 
 
@@ -76,7 +77,7 @@ def for_print(plots: Sequence[Plot], title: Phrase, text: Text) -> Json:
         for plot in plots
     ]
     heading = {"text": text.format_field(title, ""), "anchor": "middle", "fontSize": 15}
-    apart = {"scale": dict.fromkeys(("color", "shape", "strokeDash"), "independent")}
+    apart = {"scale": dict.fromkeys(("color", "shape"), "independent")}
     return {"title": heading, "hconcat": titled, "resolve": apart, "padding": 12} | _config(text)
 
 
@@ -112,7 +113,7 @@ def _chart(plot: Plot, text: Text, width: str) -> Json:
 
 def _marks(plot: Plot, rulers: tuple[Ruler, Ruler], text: Text, width: str) -> Json:
     labels = [text.format_field(series.label, "") for series in plot.series]
-    colors, shapes, dashed = zip(*(series.style for series in plot.series), strict=True)
+    colors, shapes, _ = zip(*(series.style for series in plot.series), strict=True)
     columns = {"expr": f"max(1, floor({width} / {7 * max(map(len, labels)) + 30}))"}
     legend = {"title": None, "columns": columns} if labels[1:] and plot.kind != "dots" else None
 
@@ -130,14 +131,22 @@ def _marks(plot: Plot, rulers: tuple[Ruler, Ruler], text: Text, width: str) -> J
     tips = [{"field": "series", "title": text("results.columns.series")}]
     tips += [_field(at, title=axis["title"], format=",.4~r") for at, axis in (("at", x), ("y", y))]
     point = {"shape": by_series(shapes, legend), "tooltip": tips}
-    dashes = {"strokeDash": by_series([[5, 4] if d else [1, 0] for d in dashed], None)}
+    dashes = {"strokeDash": {"field": "dashed", "scale": _DASHES, "legend": None}}
     line = layer("line", dashes, invalid="break-paths-filter-domains")
     spread = {"y": {**y, "field": "low"}, "y2": {"field": "high"}}
+    rows = [
+        {"series": labels[index], "at": at, "x": at + plot.dodge * (index - (len(labels) - 1) / 2)}
+        | dict(zip(("y", "low", "high"), up if isinstance(up, Estimate) else [up], strict=False))
+        | {"last": at == series.points[-1][0], "dashed": int(series.style.dashed)}
+        for index, series in enumerate(plot.series)
+        for at, up in series.points
+    ]
+    has_whiskers = any(row.get("low") is not None for row in rows)
     layers = {
         "dots": [layer("point", point, filled=True, size=32, opacity=0.85)],
         "whiskers": [
             line,
-            layer("rule", spread, "isValid(datum.low)", opacity=0.55, strokeWidth=1.5),
+            *[layer("rule", spread, "isValid(datum.low)", opacity=0.55)] * has_whiskers,
             layer("point", point, filled=True, size=70, opacity=1),
         ],
         "bands": [
@@ -146,13 +155,6 @@ def _marks(plot: Plot, rulers: tuple[Ruler, Ruler], text: Text, width: str) -> J
             layer("point", point, "datum.last", filled=True, size=130, opacity=1),
         ],
     }
-    rows = [
-        {"series": labels[index], "at": at, "x": at + plot.dodge * (index - (len(labels) - 1) / 2)}
-        | dict(zip(("y", "low", "high"), up if isinstance(up, Estimate) else [up], strict=False))
-        | {"last": at == series.points[-1][0]}
-        for index, series in enumerate(plot.series)
-        for at, up in series.points
-    ]
     shared = {"x": x, "y": y, "color": by_series(colors, legend)}
     return {"data": {"values": rows}, "encoding": shared, "layer": layers[plot.kind]}
 

@@ -8,7 +8,7 @@ from viz.results import problem_name, say
 from viz.results.plot import Plot, Ruler, Series, nth_style
 from viz.results.reopen import address_of
 from viz.results.table import Table, given, ours, part_of, theirs
-from viz.text import Phrase
+from viz.text import Phrase, Text
 
 
 def _link(row: Row, label: str | Phrase, lang: str) -> list[tuple[str | Phrase, str]]:
@@ -32,7 +32,9 @@ def run_table(kind: str, summary: Summary, cell: Cell, lang: str, saved: Sequenc
             *[theirs("mean_success", claimed)] * bool(claimed),
             given("player", None, links=_link(row, say("rerun.play"), lang)),
         ])  # fmt: skip
-    note = say("rerun.climber") if method == "hill_climb" else ""
+    share, ends = ours("success", summary.success, "percent").worded(Text(lang))
+    climber = say("rerun.climber") if method == "hill_climb" else ""
+    note = say("rerun.note", share=share, interval=ends, more=climber)
     return Table(f"{kind}_runs", say(f"rerun.{kind}", problem=problem_name(cell)), rows, note)
 
 

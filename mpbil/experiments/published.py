@@ -37,7 +37,7 @@ class ZTest(NamedTuple):
     z: float
 
 
-class Solution(NamedTuple):
+class PaperRow(NamedTuple):
     reference: tuple[float, float]
     answer: tuple[float, float]
     error: float  # relative
@@ -106,10 +106,10 @@ def z_tests() -> dict[Cell, ZTest]:
     return {cell: ZTest(*row) for cell, row in _by_cell("z_tests", *ZTest._fields).items()}
 
 
-def solutions(function: str) -> list[Solution]:
+def solutions(function: str) -> list[PaperRow]:
     """The paper's Table 1 or 2."""
     columns = "ref_x1", "ref_x2", "found_x1", "found_x2", "relative_error"
     rows = [
         _numbers(r, *columns) for r in _table("pipeline_solutions") if r["function"] == function
     ]
-    return [Solution((x1, x2), (y1, y2), error) for x1, x2, y1, y2, error in rows]
+    return [PaperRow((x1, x2), (y1, y2), error) for x1, x2, y1, y2, error in rows]

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, final
 
 import numpy as np
 import scipy  # Its parts load when first used.
@@ -25,6 +25,7 @@ class Estimate(NamedTuple):
     high: float | None = None
 
 
+@final
 @dataclass(frozen=True)
 class Summary:
     """The repeats of one trial."""

@@ -148,9 +148,9 @@ class Trial:
 
     def _resolve(self, keywords: Options) -> Options:
         if isinstance(self.problem, str):
-            return vars(minima_settings(**keywords)).copy()
+            return dict(vars(minima_settings(**keywords)))
         resolver = getattr(binary, f"{self.optimiser}_settings")
-        return vars(resolver(self.problem.n_bits, **keywords)).copy()
+        return dict(vars(resolver(self.problem.n_bits, **keywords)))
 
 
 def _plain(value: Any) -> Any:

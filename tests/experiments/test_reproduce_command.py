@@ -11,7 +11,7 @@ from mpbil.experiments import METHODS, read_rows, subsets
 from mpbil.experiments.trials import MINIMA_METHODS
 from viz.results import say
 from viz.results.latex import as_latex
-from viz.results.table import Table, as_html, given
+from viz.results.table import Tabular, as_html, given
 from viz.text import Text
 
 PAGE = (Path(__file__).parents[2] / "docs" / "results.md").read_text(encoding="utf-8")
@@ -134,7 +134,7 @@ def test_bad_input_gets_one_line_and_writes_nothing(words, named, tmp_path, caps
 def test_text_stays_text_in_latex_and_html():
     title, text = say("remarked", title=r"50% \input{x}", remark="a_b <i>"), Text("en")
     entry = given("seed", say("remarked", title="[1] $&", remark="#~^"))
-    latex, html = (write(Table("", title, [[entry]]), text) for write in (as_latex, as_html))
+    latex, html = (write(Tabular("", title, [[entry]]), text) for write in (as_latex, as_html))
     assert r"50\% \textbackslash{}input\{x\} (a\_b $<$i$>$)" in latex
     assert r"{[}1] \$\& (\#\textasciitilde{}" in latex
     assert "<i>" not in html and "&lt;i&gt;" in html

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from mpbil.experiments import Cell, Summary
 from viz.text import Phrase
 
-type Grid = dict[tuple[str, Cell], Summary]  # of the binary methods, by method and cell
+type ByCell = dict[tuple[str, Cell], Summary]  # of the binary methods, by method and cell
 
 
-def by_cell(summaries: Iterable[Summary]) -> Grid:
+def by_cell(summaries: Iterable[Summary]) -> ByCell:
     return {(s.trial.method, cell): s for s in summaries if type(cell := s.trial.problem) is Cell}
 
 
-def of_method(grid: Grid, method: str, layout: str = "spread") -> dict[Cell, Summary]:
+def of_method(grid: ByCell, method: str, layout: str = "spread") -> dict[Cell, Summary]:
     return {cell: s for (m, cell), s in grid.items() if (m, cell.layout) == (method, layout)}
 
 

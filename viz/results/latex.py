@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 from itertools import accumulate
 
-from viz.results.table import Table
+from viz.results.table import Tabular
 from viz.text import Text
 
 _SIGNS = {"−": "-", "×": r"\times", "·": r"\cdot", "√": r"\surd", "σ": r"\sigma", "α": r"\alpha"}
@@ -28,7 +28,7 @@ def document(inputs: Iterable[str]) -> str:
     return _DOCUMENT % "".join(f"\\input{{{name}}}\n" for name in inputs)
 
 
-def as_latex(table: Table, text: Text) -> str:
+def as_latex(table: Tabular, text: Text) -> str:
     """It has no number, as titles cite the sources'."""
     groups, labels = table.groups(text), table.labels(text)
     ends = accumulate(span for _, span in groups)

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from copy import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +11,11 @@ lazy import vl_convert
 from mpbil.experiments import Cell, Row, Summary, published, summarise, summary_record, to_csv
 from mpbil.experiments.plans import changes
 from mpbil.experiments.trials import BINARY_METHODS, MINIMA_METHODS
-from viz.results import Grid, by_cell, latex, problem_name, say
+from viz.results import ByCell, by_cell, latex, problem_name, say
 from viz.results.content import comparison, paper, success, thesis
 from viz.results.plot import Plot, for_print
 from viz.results.reopen import runs_csv
-from viz.results.table import Table, as_text
+from viz.results.table import Tabular, as_text
 from viz.text import Phrase, Text
 
 MOST_RACES = 3  # cells that get a comparison: those with the most runs, then the most targets
@@ -35,7 +34,7 @@ def write_report(rows: Sequence[Row], folder: Path, lang: str, budget: int) -> s
     files: dict[str, str | bytes] = {"runs.csv": runs_csv(rows)}
     files["summary.csv"] = to_csv(map(summary_record, summaries))
     for item in _items(summaries, budget):
-        if isinstance(item, Table):
+        if isinstance(item, Tabular):
             files[f"tables/{item.name}.tex"] = latex.as_latex(item, text)
             headlines += [as_text(item, text)] * (item.name in ("overview", "paper_rates"))
         else:
@@ -47,7 +46,7 @@ def write_report(rows: Sequence[Row], folder: Path, lang: str, budget: int) -> s
     return "\n".join(headlines)
 
 
-def _items(summaries: list[Summary], budget: int) -> Iterator[Table | Printed]:
+def _items(summaries: list[Summary], budget: int) -> Iterator[Tabular | Printed]:
     """They show one set of options for each method, the nearest to its preset, and name it."""
     nearest_last = sorted(summaries, key=lambda summary: len(changes(summary.trial)))[::-1]
     options = {summary.trial.method: changes(summary.trial) for summary in nearest_last}
@@ -68,7 +67,7 @@ def _items(summaries: list[Summary], budget: int) -> Iterator[Table | Printed]:
         ]
         for item in items:
             title = say("remarked", title=item.title, remark=", ".join(named))
-            yield replace(item, title=title) if named else item
+            yield item._replace(title=title) if named else item
 
 
 def _replace_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
@@ -89,7 +88,7 @@ def _replace_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
     listing.write_text("".join(f"{checksum(name)}\n" for name in files), encoding="utf-8")
 
 
-def _of_thesis(grid: Grid, layout: str, budget: int) -> Iterator[Table | Printed]:
+def _of_thesis(grid: ByCell, layout: str, budget: int) -> Iterator[Tabular | Printed]:
     def weight(cell: Cell) -> tuple[int, int]:
         return sum(s.runs for s in comparison.entrants(grid, cell).values()), cell.n_targets
 
@@ -107,7 +106,7 @@ def _of_thesis(grid: Grid, layout: str, budget: int) -> Iterator[Table | Printed
         yield Printed(table.name, say("comparison.figure"), [plot])
 
 
-def _of_length(grid: Grid, cells: list[Cell]) -> Iterator[Table | Printed]:
+def _of_length(grid: ByCell, cells: list[Cell]) -> Iterator[Tabular | Printed]:
     n_bits, distance = cells[0].n_bits, min(cell.min_distance for cell in cells)
     bits = say("bits", n_bits=n_bits)
     for method in BINARY_METHODS:
@@ -126,7 +125,7 @@ def _of_length(grid: Grid, cells: list[Cell]) -> Iterator[Table | Printed]:
         yield Printed(table.name, bits, [thesis.elimination_plot(grid, listed)])
 
 
-def _of_paper(minima: list[Summary], shown: list[Summary]) -> Iterator[Table | Printed]:
+def _of_paper(minima: list[Summary], shown: list[Summary]) -> Iterator[Tabular | Printed]:
     if minima:
         yield paper.rate_table(minima)
     runs = {s.trial.problem: s.rows[0] for s in shown if s.trial.method == "minima_paper"}

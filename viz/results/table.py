@@ -95,7 +95,7 @@ def _worded(value: float | Phrase | Joined | None, form: str, text: Text) -> str
     return text.format_field(value, form)
 
 
-class Table(NamedTuple):
+class Tabular(NamedTuple):
     """The first entry of each row is its heading."""
 
     name: str  # of its file
@@ -118,7 +118,7 @@ class Table(NamedTuple):
         return Sheet(self.name, header, [[row.get(name) for name in header] for row in rows])
 
 
-def as_text(table: Table, text: Text) -> str:
+def as_text(table: Tabular, text: Text) -> str:
     starts = [label for name, span in table.groups(text) for label in [name] + [""] * (span - 1)]
     lines = [starts, table.labels(text), *([e.worded(text)[0] for e in r] for r in table.rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
@@ -126,7 +126,7 @@ def as_text(table: Table, text: Text) -> str:
     return "\n".join([text.format_field(table.title, ""), *padded, ""])
 
 
-def as_html(table: Table, text: Text) -> str:
+def as_html(table: Tabular, text: Text) -> str:
     def escaped(words: str | Phrase) -> str:
         return html.escape(text.format_field(words, ""))
 

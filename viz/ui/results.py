@@ -10,12 +10,12 @@ from mpbil.experiments.published import DISTANCES, LENGTHS, TARGET_COUNTS
 from mpbil.experiments.statistics import Summary
 from mpbil.experiments.subsets import RACES
 from mpbil.experiments.trials import BINARY_METHODS
-from viz.results import Grid, by_cell, method_name
+from viz.results import ByCell, by_cell, method_name
 from viz.results.content import comparison, paper, runs, success, thesis, verdicts
 from viz.results.live import sweep_trials, swept_optimiser
 from viz.results.plot import Plot
 from viz.results.reopen import STAGE_OF, address_of
-from viz.results.table import Table
+from viz.results.table import Tabular
 from viz.runs.cache import shared
 from viz.settings import KNOBS
 from viz.text import Phrase
@@ -44,13 +44,13 @@ def show(visit: Visit) -> None:
 
 
 @cache
-def _shipped() -> tuple[Grid, list[Summary]]:
+def _shipped() -> tuple[ByCell, list[Summary]]:
     """The summaries of the binary methods, and those of the methods for functions."""
     summaries = summarise(row for method in METHODS for row in shipped_rows(method))
     return by_cell(summaries), [s for s in summaries if isinstance(s.trial.problem, str)]
 
 
-def _grid() -> Grid:
+def _grid() -> ByCell:
     return _shipped()[0]
 
 
@@ -65,7 +65,7 @@ def _cells(visit: Visit, *distances: int) -> list[Cell]:
 
 
 @cache
-def _headlines() -> tuple[Table, Table]:
+def _headlines() -> tuple[Tabular, Tabular]:
     return verdicts.verdict_table(*_shipped()), success.overview_table(_grid())
 
 
@@ -150,7 +150,7 @@ def _comparison(visit: Visit) -> None:
 
 
 @shared
-def _race(cell: Cell, budget: int, reference: str) -> tuple[Plot, Table]:
+def _race(cell: Cell, budget: int, reference: str) -> tuple[Plot, Tabular]:
     race = _grid(), cell, budget
     return comparison.race_plot(*race), comparison.race_table(*race, reference)
 

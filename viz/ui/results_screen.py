@@ -12,7 +12,7 @@ from viz.export import as_csv
 from viz.results.live import live_rows
 from viz.results.plot import Plot, for_page
 from viz.results.reopen import runs_csv
-from viz.results.table import Table, as_html
+from viz.results.table import Tabular, as_html
 from viz.ui.controls import knob
 from viz.ui.notices import as_plain_text
 from viz.ui.progress import showing_progress
@@ -28,7 +28,9 @@ def knobs(visit: Visit, **widths: int) -> DeltaGenerator:
     return row
 
 
-def table(visit: Visit, shown: Table, runs: Sequence[Row] = (), flat: Table | None = None) -> None:
+def table(
+    visit: Visit, shown: Tabular, runs: Sequence[Row] = (), flat: Tabular | None = None
+) -> None:
     """With its downloads: itself, or its `flat` form, and the `runs` behind it."""
     text = visit.text
     files = {"table": lambda: as_csv((flat or shown).sheet(), text)}

@@ -7,16 +7,16 @@ import numpy as np
 from mpbil.experiments import Cell, Estimate, Summary, found_within, paired_test
 from mpbil.experiments.statistics import percent_found
 from mpbil.experiments.trials import BINARY_METHODS
-from viz.results import Grid, method_name, problem_name, say
+from viz.results import ByCell, method_name, problem_name, say
 from viz.results.plot import Plot, Ruler, Series, method_style
-from viz.results.table import Table, given, ours, part_of
+from viz.results.table import Tabular, given, ours, part_of
 
 
-def entrants(grid: Grid, cell: Cell) -> dict[str, Summary]:
+def entrants(grid: ByCell, cell: Cell) -> dict[str, Summary]:
     return {method: grid[method, cell] for method in BINARY_METHODS if (method, cell) in grid}
 
 
-def race_plot(grid: Grid, cell: Cell, budget: int) -> Plot:
+def race_plot(grid: ByCell, cell: Cell, budget: int) -> Plot:
     """The median run, within the worst and the best. A curve ends where its last run stopped."""
     summaries, series = entrants(grid, cell), []
     rows = [row for summary in summaries.values() for row in summary.rows]
@@ -34,7 +34,7 @@ def race_plot(grid: Grid, cell: Cell, budget: int) -> Plot:
     return Plot(title, (x, y), series, "bands", rule=budget)
 
 
-def race_table(grid: Grid, cell: Cell, budget: int, reference: str) -> Table:
+def race_table(grid: ByCell, cell: Cell, budget: int, reference: str) -> Tabular:
     summaries, rows = entrants(grid, cell), []
     for method, summary in summaries.items():
         runs, rival = summary.rows, summaries.get(reference, summary)
@@ -55,4 +55,4 @@ def race_table(grid: Grid, cell: Cell, budget: int, reference: str) -> Table:
         ])  # fmt: skip
     name = "_".join(map(str, ("comparison", *vars(cell).values())))
     title = say("comparison.table", budget=budget, problem=problem_name(cell))
-    return Table(name, title, rows, say("comparison.note", reference=method_name(reference)))
+    return Tabular(name, title, rows, say("comparison.note", reference=method_name(reference)))

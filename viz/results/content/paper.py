@@ -16,11 +16,11 @@ from viz.charts.curves import padded
 from viz.charts.terrain import contour_image, sampled, surface_image
 from viz.results import problem_name, say
 from viz.results.plot import Plot, Ruler, Series, nth_style
-from viz.results.table import Joined, Table, given, interval, ours, part_of, theirs
+from viz.results.table import Joined, Tabular, given, interval, ours, part_of, theirs
 from viz.text import Phrase
 
 
-def solution_table(row: Row) -> Table:
+def solution_table(row: Row) -> Tabular:
     """The paper's minima, in its order, with its answer and this run's."""
     function, rows = str(row.trial.problem), []
     answers, errors, known = row.answers or (), row.errors or (), FUNCTIONS[function]
@@ -36,7 +36,7 @@ def solution_table(row: Row) -> Table:
             ours("answer", None if missed else _point(answers[index]), "z.6f", note=missed),
             ours("error", None if missed else errors[index], ".2e"),
         ])  # fmt: skip
-    return Table(
+    return Tabular(
         f"paper_{function}", say(f"paper.table.{function}", seed=str(row.trial.seed)), rows
     )
 
@@ -45,7 +45,7 @@ def _point(point: Sequence[float]) -> Joined:
     return Joined("point", {"x1": point[0], "x2": point[1]})
 
 
-def rate_table(summaries: Iterable[Summary]) -> Table:
+def rate_table(summaries: Iterable[Summary]) -> Tabular:
     rows = [
         [
             given("reading", _reading(summary.trial)),
@@ -57,7 +57,7 @@ def rate_table(summaries: Iterable[Summary]) -> Table:
         ]
         for summary in summaries
     ]
-    return Table("paper_rates", say("paper.rate_table"), rows, say("paper.rate_note"))
+    return Tabular("paper_rates", say("paper.rate_table"), rows, say("paper.rate_note"))
 
 
 def _reading(trial: Trial) -> Phrase:
@@ -67,7 +67,8 @@ def _reading(trial: Trial) -> Phrase:
 
 def surface_plot(function: str) -> Plot:
     known = FUNCTIONS[function]
-    image = surface_image(sampled(known.func, *known.bounds, 70), *known.bounds)
+    across, up = known.bounds
+    image = surface_image(sampled(known.func, across, up, 70), across, up)
     return Plot(say(f"paper.plots.{function}.surface"), None, ground=image)
 
 

@@ -7,7 +7,7 @@ from mpbil.experiments.trials import Cell
 from viz.results import problem_name, say
 from viz.results.plot import Plot, Ruler, Series, nth_style
 from viz.results.reopen import address_of
-from viz.results.table import Table, given, ours, part_of, theirs
+from viz.results.table import Tabular, given, ours, part_of, theirs
 from viz.text import Phrase, Text
 
 
@@ -16,7 +16,7 @@ def _link(row: Row, label: str | Phrase, lang: str) -> list[tuple[str | Phrase, 
     return [(label, address)] if address else []
 
 
-def run_table(kind: str, summary: Summary, cell: Cell, lang: str, saved: Sequence[Row]) -> Table:
+def run_table(kind: str, summary: Summary, cell: Cell, lang: str, saved: Sequence[Row]) -> Tabular:
     """With `saved`, it also says whether each run repeats the saved one."""
     earlier, method, rows = {row.trial for row in saved}, summary.trial.method, []
     claimed = published.success(method, cell)
@@ -35,10 +35,10 @@ def run_table(kind: str, summary: Summary, cell: Cell, lang: str, saved: Sequenc
     share, ends = ours("success", summary.success, "percent").worded(Text(lang))
     climber = say("rerun.climber") if method == "hill_climb" else ""
     note = say("rerun.note", share=share, interval=ends, more=climber)
-    return Table(f"{kind}_runs", say(f"rerun.{kind}", problem=problem_name(cell)), rows, note)
+    return Tabular(f"{kind}_runs", say(f"rerun.{kind}", problem=problem_name(cell)), rows, note)
 
 
-def sweep_table(summaries: Sequence[Summary], option: str, label: Phrase, lang: str) -> Table:
+def sweep_table(summaries: Sequence[Summary], option: str, label: Phrase, lang: str) -> Tabular:
     rows = []
     for summary in summaries:
         links = [link for row in summary.rows for link in _link(row, str(row.found), lang)]
@@ -53,7 +53,7 @@ def sweep_table(summaries: Sequence[Summary], option: str, label: Phrase, lang: 
     first, last = summaries[0].rows[0].trial, summaries[0].rows[-1].trial
     seeds = {"first": str(first.seed), "last": str(last.seed)}
     title = say("sweep.table", parameter=label, problem=problem_name(first.problem), **seeds)
-    return Table(f"sweep_{option}", title, rows, say("sweep.note"))
+    return Tabular(f"sweep_{option}", title, rows, say("sweep.note"))
 
 
 def sweep_plots(summaries: Sequence[Summary], option: str, label: Phrase) -> list[Plot]:

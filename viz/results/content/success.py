@@ -8,12 +8,12 @@ from statistics import fmean, median
 
 from mpbil.experiments import METHODS, Cell, Estimate, published
 from mpbil.experiments.trials import BINARY_METHODS
-from viz.results import Grid, method_name, of_method, say
+from viz.results import ByCell, method_name, of_method, say
 from viz.results.plot import PUBLISHED, PUBLISHED_GA, Plot, Ruler, Series, method_style, nth_style
-from viz.results.table import Table, given, if_measured, interval, ours, theirs, three_digits
+from viz.results.table import Tabular, given, if_measured, interval, ours, theirs, three_digits
 
 
-def overview_table(grid: Grid, layout: str = "spread") -> Table:
+def overview_table(grid: ByCell, layout: str = "spread") -> Tabular:
     """Each cell counts once, and the published figure is of the same cells as the measured."""
     rows = []
     for method in BINARY_METHODS:
@@ -36,7 +36,7 @@ def overview_table(grid: Grid, layout: str = "spread") -> Table:
         row.append(ours("last_find", median(last_finds) if last_finds else None, "count"))
         row += [ours("cells", len(cells)), ours("runs", sum(s.runs for s in cells.values()))]
         rows.append(row)
-    return Table("overview", say("overview.table"), rows, say("overview.note"))
+    return Tabular("overview", say("overview.table"), rows, say("overview.note"))
 
 
 def _all(values: Iterable[float | None]) -> list[float]:
@@ -45,7 +45,7 @@ def _all(values: Iterable[float | None]) -> list[float]:
     return [] if None in listed else [value or 0 for value in listed]
 
 
-def success_list(grid: Grid, method: str, cells: Sequence[Cell]) -> Table:
+def success_list(grid: ByCell, method: str, cells: Sequence[Cell]) -> Tabular:
     """A row for each cell, for print and for CSV."""
     rows = []
     for cell in cells:
@@ -63,10 +63,10 @@ def success_list(grid: Grid, method: str, cells: Sequence[Cell]) -> Table:
         ])  # fmt: skip
     source, n_bits = say(f"success.sources.{METHODS[method].optimiser}"), cells[0].n_bits
     title = say("success.table", method=method_name(method), n_bits=n_bits, source=source)
-    return Table(f"success_{method}_{n_bits}", title, rows)
+    return Tabular(f"success_{method}_{n_bits}", title, rows)
 
 
-def success_grid(grid: Grid, method: str, cells: Sequence[Cell]) -> Table:
+def success_grid(grid: ByCell, method: str, cells: Sequence[Cell]) -> Tabular:
     """The same in the thesis's layout: a row for each count, two columns for each distance."""
     rows = []
     for count, same in groupby(sorted(cells), lambda cell: cell.n_targets):
@@ -82,10 +82,10 @@ def success_grid(grid: Grid, method: str, cells: Sequence[Cell]) -> Table:
             )
             row.append(replace(entry, note=cost or entry.note, under=under))
         rows.append(row)
-    return replace(success_list(grid, method, cells), rows=rows, note=say("success.grid_note"))
+    return success_list(grid, method, cells)._replace(rows=rows, note=say("success.grid_note"))
 
 
-def success_plots(grid: Grid, method: str, cells: Sequence[Cell]) -> list[Plot]:
+def success_plots(grid: ByCell, method: str, cells: Sequence[Cell]) -> list[Plot]:
     """Figures 7 to 12, with a line for each distance: published, if there is any, and measured."""
     counts = sorted({cell.n_targets for cell in cells})
 
@@ -115,7 +115,7 @@ def success_plots(grid: Grid, method: str, cells: Sequence[Cell]) -> list[Plot]:
     return [plot, _by_targets("success.cost_plot", Ruler(say("columns.evaluations")), spent)]
 
 
-def method_plots(grid: Grid, cells: Sequence[Cell]) -> list[Plot]:
+def method_plots(grid: ByCell, cells: Sequence[Cell]) -> list[Plot]:
     """Figures 13 to 15, for cells that differ only in their targets: success, and its cost."""
     shares, costs = [], []
     for like, style in (("as_printed", PUBLISHED), ("ga_as_printed", PUBLISHED_GA)):

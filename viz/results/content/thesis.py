@@ -7,9 +7,9 @@ import numpy as np
 
 from mpbil.experiments import METHODS, Cell, Estimate, Row, Summary, published
 from mpbil.experiments.statistics import z_score
-from viz.results import Grid, method_name, of_method, say
+from viz.results import ByCell, method_name, of_method, say
 from viz.results.plot import PUBLISHED, Plot, Ruler, Series, method_style
-from viz.results.table import Entry, Joined, Table, given, if_measured, ours, part_of, theirs
+from viz.results.table import Entry, Joined, Tabular, given, if_measured, ours, part_of, theirs
 
 PRESETS = ("repaired", "as_printed")  # those that run the thesis's loop
 Z_GAP = 0.1  # beyond what the rounding of the printed inputs explains
@@ -17,13 +17,13 @@ _STATISTICS = ("closest_pair", "farthest_pair", "mean_distance", "mean_ones", "o
 _QUARTERS = (1, 2, 3, 4)
 
 
-def target_sets(grid: Grid, cell: Cell) -> list[Row]:
+def target_sets(grid: ByCell, cell: Cell) -> list[Row]:
     """A row for each seed. Any method's will do, since a seed gives them all the same targets."""
     rows = {r.trial.seed: r for m in METHODS if (m, cell) in grid for r in grid[m, cell].rows}
     return [rows[seed] for seed in sorted(rows)]
 
 
-def target_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+def target_table(grid: ByCell, cells: Sequence[Cell]) -> Tabular:
     rows = []
     for cell in cells:
         source, sets, count = (
@@ -52,7 +52,7 @@ def recomputed_z(cell: Cell) -> float:
     return z_score(source.sample_mean, source.Med, source.DP, cell.n_targets)
 
 
-def z_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+def z_table(grid: ByCell, cells: Sequence[Cell]) -> Tabular:
     """For cells that the thesis tests, and that some method has run."""
     rows = []
     for cell in cells:
@@ -75,13 +75,13 @@ def z_table(grid: Grid, cells: Sequence[Cell]) -> Table:
     return _of_bits("z_tests", cells, rows)
 
 
-def _like(grid: Grid, preset: str, like: Cell, *sizes: str) -> list[Summary]:
+def _like(grid: ByCell, preset: str, like: Cell, *sizes: str) -> list[Summary]:
     """Of the cells that share these sizes with `like`."""
     cells = of_method(grid, preset, like.layout)
     return [cells[c] for c in cells if all(vars(c)[size] == vars(like)[size] for size in sizes)]
 
 
-def model_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+def model_table(grid: ByCell, cells: Sequence[Cell]) -> Tabular:
     rows = []
     for n_bits, like in {cell.n_bits: cell for cell in cells}.items():
         row = [given("bits", n_bits), theirs("thesis", published.MODELS.get(n_bits))]
@@ -90,10 +90,10 @@ def model_table(grid: Grid, cells: Sequence[Cell]) -> Table:
             spread = Estimate(fmean(counts), min(counts), max(counts)) if counts else None
             row.append(if_measured(preset, spread, "count"))
         rows.append(row)
-    return Table("models", say("models.table"), rows, say("models.note"))
+    return Tabular("models", say("models.table"), rows, say("models.note"))
 
 
-def time_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+def time_table(grid: ByCell, cells: Sequence[Cell]) -> Tabular:
     rows = []
     for count, like in {cell.n_targets: cell for cell in cells}.items():
         row = [given("targets", count), theirs("thesis", published.seconds_per_model(like))]
@@ -105,13 +105,13 @@ def time_table(grid: Grid, cells: Sequence[Cell]) -> Table:
     return _of_bits("time_per_model", cells, rows)
 
 
-def _eliminated(grid: Grid, source: str, cell: Cell) -> Sequence[float] | None:
+def _eliminated(grid: ByCell, source: str, cell: Cell) -> Sequence[float] | None:
     if source == "thesis":
         return published.eliminated_percent(cell)
     return grid[source, cell].eliminated_percent if (source, cell) in grid else None
 
 
-def elimination_table(grid: Grid, cells: Sequence[Cell]) -> Table:
+def elimination_table(grid: ByCell, cells: Sequence[Cell]) -> Tabular:
     rows = []
     for cell in cells:
         row = [given("targets", cell.n_targets), given("distance", cell.min_distance)]
@@ -124,7 +124,7 @@ def elimination_table(grid: Grid, cells: Sequence[Cell]) -> Table:
     return _of_bits("eliminations", cells, rows)
 
 
-def elimination_plot(grid: Grid, cells: Sequence[Cell]) -> Plot:
+def elimination_plot(grid: ByCell, cells: Sequence[Cell]) -> Plot:
     """The mean of the table's rows."""
     lines = {"thesis": (say("overview.published.as_printed"), PUBLISHED)}
     lines |= {preset: (method_name(preset), method_style(preset)) for preset in PRESETS}
@@ -137,6 +137,8 @@ def elimination_plot(grid: Grid, cells: Sequence[Cell]) -> Plot:
     return Plot(say("eliminations.plot"), rulers, series, dodge=0.04)
 
 
-def _of_bits(name: str, cells: Sequence[Cell], rows: list[list[Entry]]) -> Table:
+def _of_bits(name: str, cells: Sequence[Cell], rows: list[list[Entry]]) -> Tabular:
     n_bits = cells[0].n_bits
-    return Table(f"{name}_{n_bits}", say(f"{name}.table", n_bits=n_bits), rows, say(f"{name}.note"))
+    return Tabular(
+        f"{name}_{n_bits}", say(f"{name}.table", n_bits=n_bits), rows, say(f"{name}.note")
+    )

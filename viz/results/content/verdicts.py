@@ -8,9 +8,9 @@ from typing import NamedTuple
 from mpbil.experiments import Cell, Summary, published
 from mpbil.experiments.plans import changes
 from mpbil.experiments.subsets import READINGS
-from viz.results import Grid, of_method, say
+from viz.results import ByCell, of_method, say
 from viz.results.content.thesis import PRESETS, Z_GAP, measured_z, recomputed_z, target_sets
-from viz.results.table import Table, given, ours, theirs
+from viz.results.table import Tabular, given, ours, theirs
 from viz.text import Phrase
 
 POINTS = 2  # the gap allowed between two percentages
@@ -18,7 +18,7 @@ PERCENT = 10  # and between other figures, of the published one
 _NO_PERCENTAGES = ("targets", "models", "time")
 _LITERAL = ("as_printed", "formula", "literal")  # The GA as printed departs, in its distance.
 
-type Pair = tuple[float | None, float | None]  # published and measured
+type Figures = tuple[float | None, float | None]  # published and measured
 
 
 class Finding(NamedTuple):
@@ -37,7 +37,7 @@ def verdict(claim: str, findings: Sequence[Finding]) -> tuple[str, Finding]:
     return "fails", min(findings, key=lambda finding: abs(finding.measured - finding.published))
 
 
-def verdict_table(grid: Grid, minima: Sequence[Summary]) -> Table:
+def verdict_table(grid: ByCell, minima: Sequence[Summary]) -> Tabular:
     rows = []
     for claim, findings in _claims(grid, minima):
         outcome, best = verdict(claim, findings)
@@ -52,11 +52,11 @@ def verdict_table(grid: Grid, minima: Sequence[Summary]) -> Table:
             given("reading", best.reading, note=next(others, None)),
         ])  # fmt: skip
     note = say("verdicts.note", points=POINTS, percent=PERCENT)
-    return Table("verdicts", say("verdicts.table"), rows, note)
+    return Tabular("verdicts", say("verdicts.table"), rows, note)
 
 
-def _claims(grid: Grid, minima: Sequence[Summary]) -> Iterator[tuple[str, list[Finding]]]:
-    def by_method(pair: Callable[[Cell, Summary], Pair], *methods: str) -> list[Finding]:
+def _claims(grid: ByCell, minima: Sequence[Summary]) -> Iterator[tuple[str, list[Finding]]]:
+    def by_method(pair: Callable[[Cell, Summary], Figures], *methods: str) -> list[Finding]:
         return [_mean(m, (pair(*item) for item in of_method(grid, m).items())) for m in methods]
 
     thesis, tests = PRESETS[::-1], published.z_tests()
@@ -82,21 +82,21 @@ def _claims(grid: Grid, minima: Sequence[Summary]) -> Iterator[tuple[str, list[F
         yield function, [_minima(minima, function, reading) for reading in ("literal", "as_read")]
 
 
-def _mean(reading: str, pairs: Iterable[Pair]) -> Finding:
+def _mean(reading: str, pairs: Iterable[Figures]) -> Finding:
     known = [(a, b) for a, b in pairs if a is not None and b is not None]
     means = fmean(a for a, _ in known), fmean(b for _, b in known)
     return Finding(say(f"verdicts.readings.{reading}"), reading not in _LITERAL, *means)
 
 
-def _success(cell: Cell, summary: Summary) -> Pair:
+def _success(cell: Cell, summary: Summary) -> Figures:
     return published.success(summary.trial.method, cell), summary.success.mean
 
 
-def _models(cell: Cell, summary: Summary) -> Pair:
+def _models(cell: Cell, summary: Summary) -> Figures:
     return published.MODELS[cell.n_bits], summary.models and summary.models.mean
 
 
-def _early_eliminations(cell: Cell, summary: Summary) -> Pair:
+def _early_eliminations(cell: Cell, summary: Summary) -> Figures:
     source, measured = published.eliminated_percent(cell), summary.eliminated_percent
     return sum(source[:2]) if source else None, sum(measured[:2]) if measured else None
 

@@ -10,11 +10,12 @@ from viz.charts.panel import HIDDEN, Columns, Key, Layer, Panel
 from viz.text import Phrase
 
 ROWS = 18  # that fit at a readable size; a longer table goes on beside itself
+_FEW_ROWS = 8
 _STYLES = {"✓": "held", "✕": "lost"}
 
 
 def table_panel(title: Phrase, n_rows: int, keys: tuple[Key, ...] = ()) -> Panel:
-    size = 15 if n_rows <= ROWS else 13
+    size = 17 if n_rows <= _FEW_ROWS else 15 if n_rows <= ROWS else 13
     layers = (
         Layer("rules", "segment", GREY, size=0.5),
         Layer("blamed", "rect", RED, opacity=0.25),
@@ -22,10 +23,10 @@ def table_panel(title: Phrase, n_rows: int, keys: tuple[Key, ...] = ()) -> Panel
         Layer("held", "text", GREEN, size=size + 2),
         Layer("lost", "text", RED, size=size + 2),
     )
-    lines = max(min(n_rows, ROWS), 10)
+    lines = max(min(n_rows, ROWS), 5)
     spans = (0, 1), (lines + 0.5, -0.6)
     return Panel(
-        "table", title, HIDDEN, HIDDEN, *spans, layers, keys=keys, phone_height=1.6 * lines + 2
+        "table", title, HIDDEN, HIDDEN, *spans, layers, keys=keys, phone_height=1.6 * lines + 4
     )
 
 

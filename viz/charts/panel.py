@@ -41,6 +41,7 @@ class Layer:
     _: KW_ONLY
     lift: float = 0  # of text, in ems
     apart: bool = False  # of text: each label takes a free side of its place, or is left out
+    room: float = 0  # of text: it shrinks in a plot that is narrower than this many ems
     bold: bool = False
     halo: bool = True  # of text, rings and arrows: an edge of paper keeps them clear of the ground
     ramp: tuple[str, ...] = DIVERGING  # the colours of the column `value`

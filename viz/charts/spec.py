@@ -154,9 +154,10 @@ def _marks(layer: Layer, index: int, text: Text) -> list[Json]:
         }
 
     def words(halo: bool, **channels: str) -> list[Json]:
+        size = f"{_SIZE} * min(1, w / em / {layer.room})" if layer.room else _SIZE
         weight = "600" if layer.bold else "400"
         label = "isValid(datum.label) ? toString(datum.label) : ''"
-        look = {"text": label, "font": "font", "fontSize": _SIZE, "fontWeight": weight}
+        look = {"text": label, "font": "font", "fontSize": size, "fontWeight": weight}
         look |= {"align": repr(layer.align), "baseline": "'middle'", "lineBreak": r"'\n'"}
         edge = {"stroke": "paper", "strokeWidth": "em / 4", "strokeJoin": "'round'"}
         letters = mark("text", False, **{"fill": "datum.color", **look, **channels})

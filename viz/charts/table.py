@@ -19,7 +19,7 @@ def table_panel(title: Phrase, n_rows: int, keys: tuple[Key, ...] = ()) -> Panel
     layers = (
         Layer("rules", "segment", GREY, size=0.5),
         Layer("blamed", "rect", RED, opacity=0.25),
-        Layer("cells", "text", INK, size=size - 1),
+        Layer("cells", "text", INK, size=size - 1, halo=False, room=32),
         Layer("held", "text", GREEN, size=size + 2),
         Layer("lost", "text", RED, size=size + 2),
     )

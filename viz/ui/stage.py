@@ -25,8 +25,9 @@ _LAST_STEP = 10**9
 
 
 def show(visit: Visit, toolbar: Callable[[Visit], None] = toolbar) -> None:
-    if not visit.link.lecture:
-        toolbar(visit)
+    with st.container(gap="xsmall"):  # Also when empty, so that the player keeps its place.
+        if not visit.link.lecture:
+            toolbar(visit)
     with st.container(key="status"):
         show_notices(visit, st.empty())
         notice, slot = st.empty(), st.empty()

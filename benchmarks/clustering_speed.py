@@ -70,7 +70,8 @@ def small() -> None:
         report(f"k-means, {size} points, 12 blobs", ours, "KMeans", theirs)
         compare_spectral("12 blobs", points, truth, 1.0)
         compare_spectral("12 blobs", points, truth, None)
-        compare_spectral("moons", *make_moons(size, noise=0.06, random_state=0), None)
+        points, truth = make_moons(size, noise=0.06, random_state=0)
+        compare_spectral("moons", points, truth, None)
 
 
 def compare_spectral(name: str, points: Floats, truth: Ints, sigma: float | None) -> None:

@@ -64,7 +64,7 @@ def plane_kmeans(settings: Settings, grouping: Grouping) -> Grouping:
 
 def plane_options(settings: Settings, points: Floats, k: int) -> Options:
     given = clustering_options(settings)
-    options = {name: given[name] for name in ("init", "restarts") if name in given}
+    options: Options = {name: given[name] for name in ("init", "restarts") if name in given}
     if isinstance(options.get("init"), tuple):
         options["init"] = points[list(options["init"])].tolist()
     elif starts_crowded(settings):

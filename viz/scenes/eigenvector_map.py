@@ -1,6 +1,5 @@
 """Connected points coincide: from links, through averaging and eigenvectors, to the map."""
 
-from collections.abc import Callable
 from copy import replace
 from functools import cached_property, partial
 from typing import Any
@@ -37,9 +36,7 @@ def scene(settings: Settings) -> Scene:
     story = _Story(settings)
     links, averaging, bridge = story.links, story.averaging, Bridge(story.easel)
 
-    def cue(draw: Callable[[], Frame], **more: Any) -> Cue:
-        return Cue(draw, **{"opens": True, "stop": True} | more)
-
+    cue = partial(Cue, opens=True, stop=True)
     rounds = range(1, len(averaging.rounds))
     cues = [
         cue(story.points),
@@ -183,8 +180,8 @@ class _Story:
         matrix = laplacian(
             views.dense(self.embedding, self.subject.keys), normalised=self.normalised
         )
-        marks["laplacian"] = views.matrix_rows(matrix, self.subject.keys)
-        marks["laplacian"] |= {"boxes": views.box_around(first, second)}
+        rows = views.matrix_rows(matrix, self.subject.keys)
+        marks["laplacian"] = {**rows, "boxes": views.box_around(first, second)}
         return easel.frame(kind, "laplacian", facts, marks, ("laplacian", "plane"))
 
     def spectrum(self) -> Frame:
@@ -225,7 +222,7 @@ class _Story:
         easel, point, k = self.easel, self.subject.example, self.embedding.k
         row = self.embedding.eigenvectors[point, :k]
         facts = {"i": point + 1, "groups": k, "row": tuple(row / (np.linalg.norm(row) or 1))}
-        marks = {"plane": easel.plane(self._colors, **easel.actor(self.subject.home, point))}
+        marks = {"plane": easel.plane(self._colors) | easel.actor(self.subject.home, point)}
         return easel.frame("entries", "map", facts, marks)
 
     def gap(self) -> Frame:

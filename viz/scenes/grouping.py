@@ -106,9 +106,9 @@ class Subject:
             heading = Phrase("charts.projected", {"title": heading, "dims": self.dims})
         stretch = np.ptp(self.view[0]) / np.ptp(self.view[1])
         equal = self.dims > 1 and bool(1 / _MOST_STRETCH <= stretch <= _MOST_STRETCH)
-        axes = more.pop("axes", (FIRST, SECOND if self.dims > 1 else HIDDEN))
-        usual = {"equal": equal, "phone_height": 20}
-        return Panel(more.pop("name", "plane"), heading, *axes, *self.view, layers, **usual | more)
+        x, y = more.pop("axes", (FIRST, SECOND if self.dims > 1 else HIDDEN))
+        usual: dict[str, Any] = {"equal": equal, "phone_height": 20}
+        return Panel(more.pop("name", "plane"), heading, x, y, *self.view, layers, **usual | more)
 
     def columns(self) -> list[str]:
         return [f"x{axis + 1}" for axis in range(self.dims)]
@@ -121,11 +121,11 @@ class Subject:
     def script(self) -> list[str]:
         """Python that leaves this run's map in `embedding`, and its groups in `clustering`."""
         if not self.plane:
-            options = arguments(cloud_options(self.settings, self.points))
+            written = arguments(cloud_options(self.settings, self.points))
             return [
                 "import mpbil\n",
                 f"points = {self.points.tolist()!r}",
-                f"options = dict({options})",
+                f"options = dict({written})",
                 "embedding = next(mpbil.spectral_clustering_steps(points, **options))",
                 "clustering = mpbil.spectral_clustering(points, **options)",
             ]

@@ -70,7 +70,7 @@ class Act:
             tried = partial(mpbil.kmeans, self.rows, rng=self.settings.seed)
             k = min(self.k, len(np.unique(self.rows, axis=0)))
             inertias = tried(k, init="random", restarts=_TRIALS).inertias
-            least = min(tried(k).inertia, inertias.min())
+            least = min(tried(k).inertia, float(inertias.min()))
             facts |= {"trials": _TRIALS, "lucky": int((inertias <= 1.01 * least + 1e-9).sum())}
         return facts
 
@@ -109,7 +109,13 @@ class Act:
         )
         large = self.picture(name, placed)
         marks = {"placed": large.marks["placed"]} if placed else {}
-        quiet = {"x": HIDDEN, "y": HIDDEN, "touch": None, "invite": None, "phone_height": 11}
+        quiet: dict[str, Any] = {
+            "x": HIDDEN,
+            "y": HIDDEN,
+            "touch": None,
+            "invite": None,
+            "phone_height": 11,
+        }
         return replace(large, name=f"small_{name}", layers=layers, marks=marks, **quiet)
 
     def progress(self) -> Panel:
@@ -246,7 +252,8 @@ class Act:
         if self.space == "plane":
             places = [self.subject.place(step.centres) for step in self.steps]
             return np.array([np.column_stack([place["x"], place["y"]]) for place in places])
-        shown, found = np.column_stack([self.place["x"], self.place["y"]]), []
+        shown = np.column_stack([self.place["x"], self.place["y"]])
+        found: list[Floats] = []
         for step in self.steps:
             if step.phase == "assign":
                 found.append(found[-1])

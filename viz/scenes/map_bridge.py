@@ -107,8 +107,7 @@ class Bridge:
             own_links=views.own_link_rows(mapped, place, point),
             handles={"key": self.subject.keys, **place},
             ghosts=picked(self.subject.home, point) if index else {},
-            **self.easel.actor(place, point),
-        )
+        ) | self.easel.actor(place, point)
         top = float(values.max()) or 1
         spans = {"lift": ((0.3, values.shape[1] + 0.7), (-0.04 * top, 1.2 * top))}
         marks = {"bridge": plane, "lift": self._bars(values[index], lifted)}

@@ -52,10 +52,10 @@ class Links:
 
     @property
     def _reach(self) -> float:
-        return max(4 * self.widths[self.other], 1.3 * self.distances[self.other])
+        return float(max(4 * self.widths[self.other], 1.3 * self.distances[self.other]))
 
     def panel(self) -> Panel:
-        return views.kernel_panel(self._reach, max(self.row[self.others].max(initial=0), 1))
+        return views.kernel_panel(self._reach, float(self.row[self.others].max(initial=1)))
 
     def weights(self) -> Frame:
         easel, embedding, settings = self.easel, self.embedding, self.subject.settings
@@ -74,7 +74,7 @@ class Links:
         }
         link = {**joining(picked(home, first), picked(home, second)), "key": second, "size": 5}
         marks: dict[str, Marks] = {
-            "plane": easel.plane(links=self._all, own_links=link, **easel.actor(home, first))
+            "plane": easel.plane(links=self._all, own_links=link) | easel.actor(home, first)
         }
         if easel.by_hand:
             cell = views.box_around(first, second)
@@ -110,7 +110,7 @@ class Links:
         facts = {**self.facts, "terms": Latex(written, shown), "rest": rest, "more": len(terms[2:])}
         own = views.own_link_rows(self.embedding, home, point)
         marks: dict[str, Marks] = {
-            "plane": easel.plane(links=self._all, own_links=own, **easel.actor(home, point))
+            "plane": easel.plane(links=self._all, own_links=own) | easel.actor(home, point)
         }
         kind = "degrees" if rest > 1e-4 * terms[0] else "degrees_few"
         if not easel.by_hand:
@@ -118,6 +118,6 @@ class Links:
         keys, size = self.subject.keys, self.subject.size
         row = views.box_around(point, None, size)
         marks["weights"] = {**views.weight_rows(self.embedding, keys), "boxes": row}
-        marks["degrees"] = views.matrix_rows(np.diag(self.embedding.degrees), keys)
-        marks["degrees"] |= {"boxes": views.box_around(point, point)}
+        diagonal = views.matrix_rows(np.diag(self.embedding.degrees), keys)
+        marks["degrees"] = {**diagonal, "boxes": views.box_around(point, point)}
         return easel.frame(kind, "degrees", facts, marks, ("degrees", "plane"))

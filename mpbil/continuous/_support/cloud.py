@@ -51,7 +51,7 @@ class Cloud:
     def means(self, labels: Ints, k: int) -> Floats:
         """Each group's mean; zeros for a group with no points."""
         sizes = np.maximum(np.bincount(labels, minlength=k), 1)[:, None]
-        means = self._sums(self.points, labels, k) / sizes
+        means: Floats = self._sums(self.points, labels, k) / sizes
         # The mean of equal numbers must be that number, which can take a second pass.
         member = np.zeros(k, dtype=np.intp)
         member[labels] = np.arange(len(labels))

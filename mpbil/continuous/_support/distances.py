@@ -23,6 +23,7 @@ def nearest(points: Floats, among: Floats, count: int) -> tuple[Floats, Ints]:
         distances, indices = KDTree(among).query(points, range(1, count + 1))
         return np.asarray(distances), np.asarray(indices)
     blocks = np.array_split(points, 1 + len(points) // _BLOCK)
+    found: list[Ints]
     if len(among) <= max(_FEW, 4 * count):
         squared = [squared_distances(block, among) for block in blocks]
         found = [np.argpartition(part, count - 1, axis=1)[:, :count] for part in squared]

@@ -32,7 +32,7 @@ class Spectrum:
         self.width = float((plain.diagonal() / self._null**2).max()) or 1.0  # roughly
         matrix = balanced(plain, self._null * np.sqrt(self.width))
         self._values, self._vectors = _smallest_eigenpairs(matrix, self._null, self._count)
-        self._count = max(self._count, min(np.count_nonzero(self._values < TIE), most_zeros))
+        self._count = max(self._count, min(int((self._values < TIE).sum()), most_zeros))
         self.shares = np.maximum(self._values[: self._count], 0)  # of the width
         self.values = np.where(self.shares > _NOISE, self.shares * self.width, 0.0)
 
@@ -42,7 +42,8 @@ class Spectrum:
         spread = spread[:, np.argsort(-spread.std(axis=0), kind="stable")]
         guides = self._null[:, None] * np.column_stack([np.ones(len(places)), spread])
         basis = _fix_basis(self._values, self._vectors, guides, min(count, self._count))
-        return basis / self._null[:, None]
+        basis /= self._null[:, None]
+        return basis
 
 
 def root_mass(mass: Floats | Ints) -> Floats:

@@ -167,8 +167,8 @@ def test_a_long_experiment_reports_progress_and_can_be_abandoned(monkeypatch):
 
 def test_stop_holds_until_the_visitor_runs_it_again():
     app = open_page(section="sweep", sweep_runs=2)
-    trials = live.sweep_trials(app.session_state["visit"].settings)
-    app.session_state["results_stopped"] = repr(trials)
+    visit = app.session_state["visit"]
+    visit.stopped = visit.settings
     assert app.run().info and not tables(app)
     assert tables(app.button[0].click().run())
 

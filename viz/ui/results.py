@@ -93,7 +93,7 @@ def _one_cell(visit: Visit) -> None:
     trials = grid(settings.algorithm, runs=settings.cell_runs, seed=settings.seed, **vars(cell))
     _say(visit, "rerun.about")
     row = knobs(visit, cell_targets=150, cell_distance=170, cell_runs=150, seed=150)
-    if asked(row, text("results.rerun.button"), trials) and (rows := live(visit, trials.copy)):
+    if asked(visit, row, trials) and (rows := live(visit, trials.copy)):
         earlier = saved.rows if saved else ()
         table(visit, runs.run_table("live", summarise(rows)[0], cell, text.lang, earlier), rows)
     if saved:

@@ -15,10 +15,8 @@ from viz.results.reopen import runs_csv
 from viz.results.table import Tabular, as_html
 from viz.ui.controls import knob
 from viz.ui.notices import as_plain_text
-from viz.ui.progress import showing_progress
+from viz.ui.progress import show_stopped, showing_progress
 from viz.ui.visit import Visit
-
-_STOPPED = "results_stopped"
 
 
 def knobs(visit: Visit, **widths: int) -> DeltaGenerator:
@@ -55,23 +53,20 @@ def plots(visit: Visit, shown: Sequence[Plot], height: int = 250) -> None:
 
 def live(visit: Visit, plan: Callable[[], list[Trial]]) -> list[Row]:
     """Run what `plan` returns, with progress. No rows if it is refused or stopped."""
-    text, slot, note = visit.text, st.empty(), partial(st.session_state.__setitem__, _STOPPED)
+    text, slot = visit.text, st.empty()
+    if visit.stopped == visit.settings:
+        show_stopped(visit, slot, "results.stopped")
+        return []
     try:
-        trials = plan()
-        if st.session_state.get(_STOPPED) == repr(trials):
-            with slot.container(horizontal=True, vertical_alignment="center"):
-                st.info(text("results.stopped"))
-                st.button(text("app.run_again"), on_click=note, args=(None,))
-            return []
-        with showing_progress(slot, text, partial(note, repr(trials))):
-            return live_rows(trials)
+        with showing_progress(slot, text, partial(setattr, visit, "stopped", visit.settings)):
+            return live_rows(plan())
     except InputError as error:
         slot.error(as_plain_text(text.error(error)))
         return []
 
 
-def asked(row: DeltaGenerator, label: str, request: object) -> bool:
+def asked(visit: Visit, row: DeltaGenerator, request: object) -> bool:
     """A button for work that a link must not start. True while its request stands."""
-    ask = partial(st.session_state.update, {"results_asked": request, _STOPPED: None})
-    row.button(label, "rerun", on_click=ask, type="primary")
+    if row.button(visit.text("results.rerun.button"), "rerun", type="primary"):
+        st.session_state["results_asked"], visit.stopped = request, None
     return bool(st.session_state.get("results_asked") == request)

@@ -87,8 +87,8 @@ def lloyd(
     yield step("seed", labels, centres, centres)
     for moves in count():
         before = labels
-        labels = cloud.nearest_centres(centres, before)  # line: assign
-        changed = int(np.count_nonzero(labels != before))
+        labels = cloud.nearest(centres, before)  # line: assign
+        changed = int((labels != before).sum())
         end = step("assign", labels, centres, centres, changed)
         yield end
         if changed == 0 or moves == _MAX_MOVES:  # line: settle

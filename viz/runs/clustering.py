@@ -8,6 +8,7 @@ lazy from sklearn import datasets
 
 import mpbil
 from mpbil.continuous import Clustering, PaperSettings
+from mpbil.continuous._support.distances import squared_distances
 from mpbil.continuous.cluster_steps import ClusterStep, Embedding, KMeansStep
 from mpbil.core import Floats, Ints
 from mpbil.errors import InputError
@@ -78,11 +79,14 @@ def starts_crowded(settings: Settings) -> bool:
 
 
 def _at_one_edge(points: Floats, k: int) -> Floats:
-    """Distinct points from the bottom of the picture, evenly spread from left to right."""
+    """Points from the bottom fifth of the picture, apart from each other, from left to right."""
     distinct = np.unique(points, axis=0)
     heights = distinct[:, min(1, points.shape[1] - 1)]
-    lowest = np.sort(heights.argsort(kind="stable")[: max(k, len(distinct) // 5)])
-    return distinct[lowest[np.linspace(0, len(lowest) - 1, min(k, len(lowest))).astype(int)]]
+    lowest = distinct[np.sort(heights.argsort(kind="stable")[: max(k, len(distinct) // 5)])]
+    chosen = [0]
+    for _ in range(min(k, len(lowest)) - 1):
+        chosen.append(int(squared_distances(lowest, lowest[chosen]).min(axis=1).argmax()))
+    return lowest[sorted(chosen)]
 
 
 def _record(

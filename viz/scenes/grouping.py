@@ -160,7 +160,17 @@ def map_panel(
     x, y = Axis("charts.second_eigenvector"), HIDDEN if flat else Axis("charts.third_eigenvector")
     yspan = (-0.6, 0.6) if flat else _MAP_SPAN
     return Panel(
-        "map", Phrase(title), x, y, _MAP_SPAN, yspan, layers, marks or {}, equal=True, **more
+        "map",
+        Phrase(title),
+        x,
+        y,
+        _MAP_SPAN,
+        yspan,
+        layers,
+        marks or {},
+        equal=True,
+        phone_height=20,
+        **more,
     )
 
 

@@ -273,7 +273,8 @@ class Act:
         among = among[spaced(len(among), 300)]
         squared = np.sort(squared_distances(self.rows[among], self.steps[index].centres), axis=1)
         ratio = squared[:, 0] / np.maximum(squared[:, min(1, self.k - 1)], 1e-300)
-        return int(among[np.abs(ratio - 0.45).round(6).argmin()])
+        clear = squared[:, 0] / (squared[:, 0].max() or 1)  # not hidden under its centre
+        return int(among[(np.abs(ratio - 0.45) - 0.3 * clear * (ratio < 0.9)).round(6).argmin()])
 
     def _assigned(
         self, index: int, point: int, squared: Floats, picture: dict[str, Columns]
@@ -323,7 +324,7 @@ class Act:
         return step.phase != "assign" and self.k > 1
 
     def _turn(self, step: KMeansStep, point: int, squared: Floats) -> Turn:
-        nearest = int(step.cloud.nearest_centres(step.centres, step.labels)[point])
+        nearest = int(step.cloud.nearest(step.centres, step.labels)[point])
         others = [int(c) for c in squared.round(12).argsort(kind="stable") if c != nearest]
         rivals = sorted([nearest, *others[:2]])
         way = "coordinates" if self.rows.shape[1] <= 3 else "distance"

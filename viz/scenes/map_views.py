@@ -107,7 +107,7 @@ def matrix_panel(name: str, size: int) -> Panel:
     layers = (
         Layer("image", "image"),
         Layer("paper", "rect", MIST),
-        Layer("cells", "rect", SKY),
+        Layer("cells", "rect", BLUE),
         Layer("digits", "text", INK, size=17, halo=False),
         Layer("heads", "text", INK, size=17, bold=True, halo=False),
         Layer("boxes", "box", ORANGE, size=2.5),
@@ -124,7 +124,7 @@ def matrix_rows(matrix: Floats, order: Ints, decimals: int = 2) -> dict[str, Col
     y, x = slot.repeat(size), np.tile(slot, size)
     entries, keys = matrix.ravel(), np.arange(size * size)
     square = {"key": keys, "x": x - 0.47, "x2": x + 0.47, "y": y - 0.47, "y2": y + 0.47}
-    shade = 0.75 * np.abs(entries) / (np.abs(entries).max() or 1)
+    shade = 0.5 * np.abs(entries) / (np.abs(entries).max() or 1)
     digits = [
         Phrase(f"eigenvector_map.entry{decimals}", {"value": value})
         if abs(value) >= 0.5 / 10**decimals
@@ -139,7 +139,7 @@ def matrix_rows(matrix: Floats, order: Ints, decimals: int = 2) -> dict[str, Col
     }
     return {
         "paper": square,
-        "cells": {**square, "opacity": shade, "color": np.where(entries < 0, ORANGE, SKY)},
+        "cells": {**square, "opacity": shade, "color": np.where(entries < 0, RED, BLUE)},
         "digits": {"key": keys, "x": x, "y": y, "label": digits},
         "heads": heads,
     }

@@ -29,7 +29,7 @@ class Cloud:
     def __len__(self) -> int:
         return len(self.points)
 
-    def nearest_centres(self, centres: Floats, guess: Ints) -> Ints:
+    def nearest(self, centres: Floats, guess: Ints) -> Ints:
         """Each point's nearest centre. A good `guess`, or -1 for none, only saves time."""
         if self.points.size * len(centres) <= _FEW:
             return self._nearest_exactly(slice(None), centres)

@@ -106,6 +106,21 @@ def bisection(nodes: int, edges: int, seed: int) -> Case:
     )
 
 
+def coverage(n_sets: int, chosen: int, seed: int) -> Case:
+    """The most of 40 elements that `chosen` sets cover. Each set more or fewer costs 100."""
+    covers = (np.random.default_rng(seed).random((n_sets, 40)) < 0.15).astype(np.float32)
+
+    def fitness(x: Bits) -> Ints:
+        covered: Ints = (x @ covers > 0).sum(axis=1) - 100 * abs(x.sum(axis=1) - chosen)
+        return covered
+
+    choices = np.eye(n_sets, dtype=bool)[np.array([*combinations(range(n_sets), chosen)])].any(
+        axis=1
+    )
+    values = fitness(choices)
+    return Case(fitness, choices[values == values.max()])
+
+
 def independent_set(nodes: int, edges: int, seed: int) -> Case:
     """The most nodes with no edge between them. Each such edge costs two nodes."""
     pairs = _edges(nodes, edges, seed, reach=14)
@@ -200,6 +215,7 @@ TUNING: dict[str, Family] = {
     "traps, 10 × 4": lambda seed: by_blocks([3, 2, 1, 0, 4], 10, seed),
     "correlated knapsack, 30": lambda seed: solved(Knapsack.random(30, 0.5, seed, bonus=10)),
     "tight knapsack, 100": lambda seed: solved(Knapsack.random(100, 0.1, seed)),
+    "bisection, 20 nodes": lambda seed: bisection(20, 45, seed),
     "pitted targets, 64 bits": lambda seed: pitted(64, 6, seed),
 }
 HELD_OUT: dict[str, Family] = {
@@ -209,7 +225,7 @@ HELD_OUT: dict[str, Family] = {
     "4-colouring, 16 nodes": lambda seed: colouring(16, 4, 50, seed),
     "max-cut, 50 nodes": lambda seed: max_cut(50, 150, seed),
     "independent set, 50 nodes": lambda seed: independent_set(50, 120, seed),
-    "bisection, 20 nodes": lambda seed: bisection(20, 45, seed),
+    "coverage, 5 sets of 32": lambda seed: coverage(32, 5, seed),
     "NK landscape, 48 bits": lambda seed: nk_landscape(48, 3, 10, seed),
     "autocorrelation, 19 bits": lambda _: autocorrelation(19),
     "HIFF, 64 bits": lambda _: hierarchical(6),

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.binary_problems import SHAPES, TUNING, solved
+from benchmarks.binary_problems import SHAPES, TUNING, bisection, solved
 from mpbil import InputError, binary
 from mpbil.binary.adaptive import memory, run
 from mpbil.problems.puzzles import Queens
@@ -37,17 +37,16 @@ def test_scale_offset_and_sign_do_not_matter(scale, offset):
     assert result.fun == scale * 40 + offset and result.stop == "all_explained"
 
 
-CASES = (
-    TUNING
-    | SHAPES
-    | {"6 queens": lambda _: solved(Queens(6)), "5 queens": lambda _: solved(Queens(5))}
-)
+CASES = TUNING | SHAPES
+CASES["6 queens"] = lambda _: solved(Queens(6))
+CASES["bisection, 16 nodes"] = lambda seed: bisection(16, 36, seed)
 
 
 @pytest.mark.parametrize(
     "name",
     [
         "6 queens",
+        "bisection, 16 nodes",
         "spin glass, 6 × 6",
         "traps, 10 × 4",
         "pitted targets, 64 bits",

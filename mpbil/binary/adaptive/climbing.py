@@ -9,6 +9,7 @@ from mpbil.core import Bits, Floats
 CHUNKS = 8  # a climb tries this share of the bits at a time
 # The share of harmful flips that annealing takes: HOT at first, and COLD / sweeps at last
 HOT, COLD = 0.08, 0.04
+MOST = 0.75
 _LOSSES = 512  # enough to set a temperature by
 
 
@@ -42,20 +43,28 @@ def climb(
 def anneal(
     memory: Memory, strings: Bits, values: Floats, sweeps: int, rng: np.random.Generator
 ) -> tuple[Bits, Floats]:
-    """Metropolis chains. The losses of each sweep set the next one's temperature."""
+    """Metropolis chains. The losses of each sweep set the next one's temperature.
+
+    When most chains hold equally many ones, a constraint probably fixes that number and no single
+    flip can help. Most turns then exchange a one for a zero.
+    """
     strings, values = strings.copy(), values.copy()
     count, n_bits = strings.shape
     heat = 0.0
     for share in [*np.geomspace(HOT, COLD / sweeps, sweeps), 0]:
+        exchanging = np.bincount(strings.sum(axis=1)).max() >= MOST * count
         allowances = heat * rng.standard_exponential((n_bits, count))
         losses = np.empty((n_bits, count))
         for turn, bit in enumerate(rng.permutation(n_bits).tolist()):
-            strings[:, bit] ^= True
-            tried = memory(strings)
-            np.subtract(values, tried, out=losses[turn])
-            refused = losses[turn] > allowances[turn]
-            strings[:, bit] ^= refused
-            values = np.where(refused, values, tried)
+            trials = strings.copy()
+            if exchanging and rng.random() < MOST:
+                unlike = (strings != strings[:, [bit]]) * rng.random(strings.shape)
+                trials[np.arange(count), unlike.argmax(axis=1)] = strings[:, bit]
+            trials[:, bit] = ~strings[:, bit]
+            tried = memory(trials)
+            taken = ~(np.subtract(values, tried, out=losses[turn]) > allowances[turn])
+            np.copyto(strings, trials, where=taken[:, None])
+            np.copyto(values, tried, where=taken)
         heat = _heat(losses, share)
     return strings, values
 

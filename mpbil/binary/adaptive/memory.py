@@ -6,6 +6,7 @@ from mpbil.binary._support.objective import Objective
 from mpbil.core import Bits, Floats
 
 MAX_REMEMBERED = 2_000_000  # strings, at about 100 bytes each; then the memory starts afresh
+LOOK_UPS_AN_EVALUATION = 4
 
 
 class BudgetSpent(Exception):
@@ -32,6 +33,11 @@ class Memory:
             if len(rows) < len(new):
                 raise BudgetSpent
         return np.fromiter(map(known.__getitem__, keys), float, len(keys))
+
+    @property
+    def effort(self) -> int:
+        """The evaluations, and a charge for the look-ups, which take time though they are free."""
+        return self.objective.nfev + (self.asked - self.objective.nfev) // LOOK_UPS_AN_EVALUATION
 
     def keys(self, strings: Bits) -> list[int]:
         """A hash of 64 bits stands for a string, so that long strings take no more room."""

@@ -81,7 +81,7 @@ class Run:
         if not objective.reached and self._evidence().stop == "no_new_optima":
             arrived, news = 0, 0  # only the given optimum says that there is better
         new = len(np.unique(rows[rows >= self._known]))
-        cost = max(objective.nfev - self._nfev_before, len(self._wave.values))
+        cost = self._memory.effort - self._effort_before
         self.schedule.note(way, cost, len(ends), arrived, new, news)
 
     def spread(self) -> None:
@@ -121,7 +121,7 @@ class Run:
         if evidence.stop and (objective.reached or evidence.stop == "all_explained"):
             return evidence.stop
         budget = EFFORT + EFFORT_A_BIT * objective.n_bits * len(optima)
-        return "effort" if objective.maxfev is None and objective.nfev >= budget else None
+        return "effort" if objective.maxfev is None and self._memory.effort >= budget else None
 
     def report(self, number: int) -> BitRound:
         objective, optima = self._objective, self._optima
@@ -164,7 +164,7 @@ class Run:
 
     def _begin(self, way: WayName) -> None:
         self._way, self._level, self._known = way, self._optima.level, len(self._optima)
-        self._nfev_before, self._nfev_scouted, self._nfev_arrived = self._objective.nfev, 0, 0
+        self._effort_before, self._nfev_scouted, self._nfev_arrived = self._memory.effort, 0, 0
         self._ends, self._end_values = self._optima.strings[:0], np.zeros(0)
         self._wave = Wave(self._ends, self._end_values, *np.zeros((2, 0), dtype=bool))
         self._founders: Ints = np.zeros(0, dtype=int)

@@ -6,7 +6,8 @@ from typing import NamedTuple, cast
 import numpy as np
 
 import mpbil
-from mpbil.binary.adaptive.steps import BitRound, Evidence, Wave, WayName
+from mpbil.binary._support.kernels import hamming, pack
+from mpbil.binary.adaptive.steps import BitRound, Check, Evidence, Wave, WayName
 from mpbil.core import Bits, Floats, Ints, Result
 from viz.knobs.binary import multi_pbil_options
 from viz.runs.bit_problem import problem_of
@@ -43,7 +44,8 @@ class ShownRound:
     number: int
     way: WayName
     scouts: Wave
-    distances: Ints  # from each scout to the nearest of `before`
+    nearest: Ints  # for each scout, a row of `before`,
+    distances: Ints  # and how many bits away that is
     founders: Ints  # rows of `scouts`
     ends: Bits
     end_values: Floats
@@ -107,8 +109,8 @@ def _shown(previous: BitRound | None, step: BitRound) -> ShownRound:
     others = np.delete(np.arange(len(step.scouts.values)), step.founders)
     rows = np.sort(np.append(founders, others[: SHOWN_SCOUTS - len(founders)]))
     scouts = step.scouts.take(rows)
-    known = previous.found if previous else step.found[:0]
-    apart = [(known != scout).sum(axis=1).min(initial=len(scout)) for scout in scouts.strings]
+    known = previous.found if previous and len(previous.found) else scouts.strings
+    apart = hamming(pack(scouts.strings), pack(known)) if len(rows) else np.zeros((0, 1), int)
 
     n_arrived_at = int((step.found_at <= step.nfev_arrived).sum())
     spread_to = [row for row in range(n_arrived_at, len(step.found)) if step.source[row] >= 0]
@@ -117,12 +119,13 @@ def _shown(previous: BitRound | None, step: BitRound) -> ShownRound:
         row = spread_to[0]
         spread = Spread(step.found[step.source[row]].copy(), step.found[row].copy(), row)
     after = _holdings(step)
-    nothing = Evidence._make(check._replace(have=0) for check in step.evidence)
+    nothing = Evidence._make(Check(0, 0) for _ in step.evidence)
     return ShownRound(
         number=step.number,
         way=step.way,
         scouts=scouts,
-        distances=np.array(apart, dtype=int),
+        nearest=apart.argmin(axis=1),
+        distances=apart.min(axis=1).astype(int),
         founders=rows.searchsorted(founders),
         ends=step.ends[searches],
         end_values=step.end_values[searches],

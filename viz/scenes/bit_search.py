@@ -32,9 +32,11 @@ def scene(settings: Settings) -> Scene:
             kind = story.kind(step, phase)
             gain = step.after[2:] != step.before[2:] and phase in ("arrive", "spread")
             draw = partial(story.frame, step, phase)
-            cues.append(Cue(draw, at == len(phases) - 1, gain, stop=kind not in seen))
+            stop = kind not in seen and phase not in ("found", "judge")
+            cues.append(Cue(draw, at == len(phases) - 1, gain, stop=stop))
             seen.add(kind)
     cues.append(Cue(story.end, opens=True, event=True, stop=True))
+    about = bit_stage.about(settings)
     return Scene(
         "bit_search",
         story.panels(),
@@ -42,7 +44,7 @@ def scene(settings: Settings) -> Scene:
         story.facts,
         story.curve,
         sources=(search,),
-        about=bit_stage.about(settings),
+        about=about and Phrase("bit_search.about", about.facts),
         sheet=story.sheet,
         script=partial(_script, settings),
     )
@@ -60,6 +62,10 @@ def _phases(step: ShownRound) -> list[str]:
         "judge": True,
     }
     return [phase for phase, happens in happened.items() if happens]
+
+
+def _example(step: ShownRound) -> int:
+    return int(step.founders[0]) if len(step.founders) else 0
 
 
 def _script(settings: Settings) -> str:
@@ -106,9 +112,11 @@ class _Story:
 
     def kind(self, step: ShownRound, phase: str) -> str:
         match phase:
+            case "scout" if not step.before.total:
+                return "scout_first"
             case "scout" if not step.counts["founders"]:
-                return "scout_none"
-            case "scout" if self._shows_a_new_hill(step):
+                return "scout_matches" if self._surplus(step) == 0 else "scout_none"
+            case "scout" if self._surplus(step) > 0:
                 return "scout_beyond"
             case "found" | "search":
                 return f"{phase}_{step.way}"
@@ -160,12 +168,12 @@ class _Story:
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return Sheet("optima", header, ([*facts, *bits] for *facts, bits in rows))
 
-    def _shows_a_new_hill(self, step: ShownRound) -> bool:
-        """Whether the first founder's score is one that no target found so far can give."""
-        n_bits, first = self.problem.n_bits, step.founders[0]
-        holds_targets = self.problem.by_matches and step.before.value == n_bits
-        beyond = step.scouts.values[first] > n_bits - step.distances[first]
-        return bool(holds_targets and step.before.total and beyond)
+    def _surplus(self, step: ShownRound) -> float:
+        """The example scout's score, less its match with the targets found; NaN on no targets."""
+        n_bits, row = self.problem.n_bits, _example(step)
+        if not (self.problem.by_matches and step.before.value == n_bits):
+            return np.nan
+        return float(step.scouts.values[row] - (n_bits - step.distances[row]))
 
     def _facts(self, step: ShownRound) -> dict[str, Any]:
         known = step.before.total if step.after.value == step.before.value else 0
@@ -180,8 +188,8 @@ class _Story:
             "fewest": step.evidence.arrivals.have,
             "repeats": step.evidence.repeats.have,
         }
-        if len(step.founders):
-            first = step.founders[0]
+        if len(step.scouts.values):
+            first = _example(step)
             facts["score"] = plain(step.scouts.values[first])
             facts["distance"] = int(step.distances[first])
             facts["allowed"] = self.problem.n_bits - facts["distance"]

@@ -11,7 +11,7 @@ from viz.text import Phrase
 
 WIDTH, HEIGHT = 12, 10.6
 EVIDENCE_WIDTH, EVIDENCE_HEIGHT = 10, 12
-_SCOUTS, _SEARCHES, _OPTIMA = 0.25, 2.55, 5.85  # where each band's heading stands
+_SCOUTS, _SEARCHES, _OPTIMA = 0.25, 2.55, 5.85  # where each band begins
 _LABELLED = 20  # optima up to which each has its count of arrivals under it
 
 
@@ -22,7 +22,8 @@ class RoundBoard(Board):
         self.step, self._room = step, room
         self._scouts = grid(len(step.scouts.values), 0, 0.6, WIDTH, 1.6, caption=0.5, largest=1.1)
         caption = 0.5 * (room <= _LABELLED)
-        self._shelf = grid(room, 0, _OPTIMA + 0.4, WIDTH, 4.3, caption, largest=2.6)
+        shelf = grid(room, 0, _OPTIMA - 0.1, WIDTH, 4.1, caption, largest=2.6)
+        self._shelf = [spot.scaled(0.88) for spot in shelf]
         self._heading("scouts", Phrase("bit_search.bands.scouts"), _SCOUTS, BLUE)
         for band in (_SEARCHES, _OPTIMA):
             self.rule(f"fence{band}", 0, band - 0.35, WIDTH, band - 0.35, SILVER)
@@ -33,18 +34,22 @@ class RoundBoard(Board):
             founds = row in step.founders
             if founds and founders_left:
                 continue
-            crossed = step.scouts.explained[row] and not founds
+            crossed = step.scouts.explained[row] and not founds and step.before.total > 0
             self.tile(
                 self._key(row),
                 step.scouts.strings[row],
                 spot,
                 edge=BLUE if founds else None,
-                opacity=0.25 if crossed or founders_left else 1,
+                opacity=0.25 if founders_left else 0.5 if crossed else 1,
                 label=number(step.scouts.values[row]),
                 origin=spot.scaled(0.2),
             )
             if crossed:
                 self.words(f"cross{self._key(row)}", "✕", spot.x, spot.y, GREY, 26)
+            if crossed and not founders_left and step.nearest[row] < self._room:
+                home = self._shelf[step.nearest[row]]
+                ends = spot.x, spot.y + spot.size / 2 + 0.55, home.x, home.y - home.size / 2 - 0.1
+                self.rule(f"home{self._key(row)}", *ends, GREEN, layer="lines")
 
     def founders(self) -> None:
         step = self.step
@@ -62,7 +67,9 @@ class RoundBoard(Board):
             if shelved and 0 <= row < self._room:
                 place = self._shelf[row]
                 self.tile(key, step.ends[at], place, layer="cards", color=GREEN, edge=GREEN)
-                self.arrow(key, spot.x, spot.y, place.x, place.y - place.size / 2 - 0.1, GREEN)
+                self.tile(f"left{key}", step.ends[at], spot, color=GREEN, opacity=0.25)
+                tip = place.x, place.y - place.size / 2 - 0.1
+                self.arrow(key, spot.x, spot.y + spot.size / 2, *tip, GREEN)
                 continue
             self.tile(
                 key,
@@ -87,8 +94,9 @@ class RoundBoard(Board):
         """The optima from row `spread_from` on come out of those that they were spread from."""
         facts = {"count": held.total, "value": number(held.value)}
         name = "none" if not held.total else "optima" if held.total <= self._room else "first"
+        name = "counted" if name == "optima" and self._room <= _LABELLED else name
         heading = Phrase(f"bit_search.bands.{name}", {**facts, "shown": self._room})
-        self._heading("optima", heading, _OPTIMA, GREEN)
+        self._heading("optima", heading, HEIGHT - 0.3, GREEN)
         for row, (string, spot) in enumerate(zip(held.strings, self._shelf, strict=False)):
             is_new = spread_from is not None and row >= spread_from
             source = self.step.sources[row] if is_new else -1
@@ -124,7 +132,9 @@ def evidence_board(evidence: Evidence) -> Board:
     for (name, top), check in zip(tops.items(), evidence, strict=True):
         color = GREEN if check.holds and check.need else BLUE
         share = min(check.have / check.need, 1) if check.need else 0
-        words = Phrase(f"bit_search.checks.{name}", check._asdict())
+        words = Phrase(f"bit_search.checks.{name}")
+        if check.need:
+            words = Phrase("bit_search.check", {"name": words, **check._asdict()})
         board.words(name, words, EVIDENCE_WIDTH / 2, top, INK, 14)
         board.bar(f"{name}.track", 0, EVIDENCE_WIDTH, top + 0.8, SILVER, 0.55)
         board.bar(name, 0, EVIDENCE_WIDTH * share, top + 0.8, color, 0.55)

@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike
 
 from mpbil.core import Bits
 from viz.charts.marks import tiles
-from viz.charts.palette import GREEN, GREY, INK, NAVY, PINK
+from viz.charts.palette import GREEN, GREY, INK, NAVY, PAPER, PINK
 from viz.charts.panel import HIDDEN, Columns, Key, Layer, Panel, Span
 from viz.text import Phrase
 
+_FILL = 0.85  # of a grid's pitch, so that noisy tiles do not run together
 PICTURE_BITS = 144  # up to here a string is small enough to read as a picture
 SHADE_KEYS: tuple[Key, ...] = (("□", GREY, "charts.p_zero"), ("■", NAVY, "charts.p_one"))
 
@@ -25,7 +26,7 @@ _LAYERS = (
     Layer("tiles", "tile"),
     Layer("cards", "tile"),  # tiles that pass over the others
     Layer("lit", "tile", GREEN, "board.equal"),
-    Layer("lines", "segment", size=1, opacity=0.5),
+    Layer("lines", "segment", PAPER, size=1, opacity=0.5),
     Layer("boxes", "box", size=3),
     Layer("words", "text"),
     Layer("buttons", "text", touch="click"),
@@ -42,12 +43,15 @@ class Spot(NamedTuple):
     def scaled(self, factor: float) -> Spot:
         return Spot(self.x, self.y, self.size * factor)
 
+    def sized(self, size: float) -> Spot:
+        return Spot(self.x, self.y, size)
 
-def board_panel(title: Phrase, width: float, height: float, **more: Any) -> Panel:
+
+def board_panel(
+    title: Phrase, width: float, height: float, name: str = "board", **more: Any
+) -> Panel:
     more = {"phone_height": 2 + 22 * height / width, **more}
-    return Panel(
-        "board", title, HIDDEN, HIDDEN, *extent(width, height), _LAYERS, equal=True, **more
-    )
+    return Panel(name, title, HIDDEN, HIDDEN, *extent(width, height), _LAYERS, equal=True, **more)
 
 
 def extent(width: float, height: float) -> tuple[Span, Span]:
@@ -73,7 +77,7 @@ def grid(
     """The largest tiles that fit in a box, in reading order, with room for a caption under each."""
 
     def pitch(columns: int) -> float:
-        return min(width / columns, height / math.ceil(count / columns) - caption, largest / 0.88)
+        return min(width / columns, height / math.ceil(count / columns) - caption, largest / _FILL)
 
     if not count:
         return []
@@ -86,7 +90,7 @@ def grid(
         Spot(
             left + (at % columns + 0.5) * step,
             top + at // columns * (step + caption) + step / 2,
-            0.88 * step,
+            _FILL * step,
         )
         for at in range(count)
     ]
@@ -142,13 +146,28 @@ class Board:
 
     def light(self, key: str, equal: Bits, spot: Spot, **look: Any) -> None:
         """Tint the pixels in which a tile equals another."""
-        self.tile(key, np.where(equal, 1, np.nan), spot, layer="lit", opacity=0.62, **look)
+        self.tile(key, np.where(equal, 1, np.nan), spot, layer="lit", opacity=0.7, **look)
 
-    def pixel(self, key: str, spot: Spot, n_bits: int, bit: int, color: str = PINK) -> None:
-        self.box(key, *pixel_box(spot, n_bits, bit), color)
+    def pixel(
+        self, key: str, spot: Spot, n_bits: int, bit: int, thick: float = 4, color: str = PINK
+    ) -> None:
+        self.box(key, *pixel_box(spot, n_bits, bit), color, thick)
 
-    def box(self, key: str, x: float, y: float, x2: float, y2: float, color: str) -> None:
-        self._add("boxes", key, x=x, y=y, x2=x2, y2=y2, color=color)
+    def pixel_lines(self, spot: Spot, n_bits: int) -> None:
+        """Thin lines between a tile's pixels, so that they can be counted and aimed at."""
+        if n_bits <= PICTURE_BITS:
+            left, top, right, _ = pixel_box(spot, n_bits, 0)
+            side, bottom = right - left, pixel_box(spot, n_bits, n_bits - 1)[3]
+            right = left + spot.size
+            lines = [(x, top, x, bottom) for x in np.arange(left + side, right - side / 2, side)]
+            lines += [(left, y, right, y) for y in np.arange(top + side, bottom - side / 2, side)]
+            for at, (x, y, x2, y2) in enumerate(lines):
+                self._add("lines", f"{spot.size} {at}", x=x, y=y, x2=x2, y2=y2)
+
+    def box(
+        self, key: str, x: float, y: float, x2: float, y2: float, color: str, thick: float = 3
+    ) -> None:
+        self._add("boxes", key, x=x, y=y, x2=x2, y2=y2, color=color, size=thick)
 
     def column(
         self, key: str, x: float, floor: float, height: float, color: str, thick: float
@@ -161,17 +180,8 @@ class Board:
             "bars", key, x=x, x2=x2, y=y - thick / 2, y2=y + thick / 2, color=color, from_x2=x
         )
 
-    def rule(
-        self,
-        key: str,
-        x: float,
-        y: float,
-        x2: float,
-        y2: float,
-        color: str = INK,
-        layer: str = "rules",
-    ) -> None:
-        self._add(layer, key, x=x, y=y, x2=x2, y2=y2, color=color)
+    def rule(self, key: str, x: float, y: float, x2: float, y2: float, color: str = INK) -> None:
+        self._add("rules", key, x=x, y=y, x2=x2, y2=y2, color=color)
 
     def arrow(self, key: str, x: float, y: float, x2: float, y2: float, color: str = INK) -> None:
         self._add("arrows", key, x=x, y=y, x2=x2, y2=y2, color=color, from_x2=x, from_y2=y)

@@ -1,6 +1,7 @@
 """A map of the hills of a bit problem. It is drawn from the answers, which no search can see."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,14 @@ from viz.charts.board import across
 from viz.charts.images import DEPTH, heat_image
 from viz.charts.marks import RELIEF, contours, tiles
 from viz.charts.palette import GREEN, GREY, NAVY
-from viz.charts.panel import HIDDEN, Columns, Layer, Panel, Span
+from viz.charts.panel import HIDDEN, Columns, Layer, Marks, Panel, Span
 from viz.text import Phrase
 
 FEW_TARGETS = 12  # up to here each target has its picture and its hill on the map
 _SOFTNESS = 0.12  # a target's pull falls e times with each such share of the bits that differs
 _SHARES = np.linspace(0.5, 1, 11)  # of bits equal to a target, from random strings up to it
-_REACH: Span = (-1.62, 1.62)
+_REACH: Span = (-1.56, 1.56)
+APART = _REACH[1] - _REACH[0] + 0.1  # the centres of two maps side by side
 _GRID = 72
 
 
@@ -78,9 +80,8 @@ class HillMap:
             x, y = 1.08 * self.anchors.T
             return {"icons": {"x": x, "y": y, "color": np.where(found, GREEN, GREY).tolist()}}
         size = min(0.5, 3.4 / count)
-        x, y = (1.04 + size / 2) * (self.anchors.T / np.abs(self.anchors).max(axis=1) ** 0.3)
-        look = {"size": size, "edge": [GREEN if seen else None for seen in found]}
-        look["color"] = [GREEN if seen else NAVY for seen in found]
+        x, y = (1.05 + size / 2) * (self.anchors.T / np.abs(self.anchors).max(axis=1) ** 0.4)
+        look = {"size": size, "color": [GREEN if seen else NAVY for seen in found]}
         return {"icons": tiles(self.targets.bits, across(self.targets.n_bits), x=x, y=y, **look)}
 
     def _hills(self) -> dict[str, Columns]:
@@ -94,11 +95,36 @@ class HillMap:
             heights = np.maximum(
                 heights, np.interp(apart, radii * 0.7, np.linspace(1, 0, len(radii)))
             )
-        shade = np.where(heights > 0, 1 - heights, np.nan)
+        shade = np.where(heights > 0, (1 - heights) ** 2 * 0.8, np.nan)
         return {
             "ground": heat_image(shade[::-1], DEPTH, _REACH, _REACH[::-1]),
             "contours": contours(heights, (0.2, 0.4, 0.6, 0.8), _REACH, _REACH),
         }
+
+
+def side_by_side(left: Panel, right: Panel, name: str, title: Phrase) -> Panel:
+    """Two maps in one panel. A frame's rows for the right one go through `on_the_right`."""
+    layers = (*left.layers, *(replace(each, name=f"{each.name} right") for each in right.layers))
+    return replace(
+        left,
+        name=name,
+        title=title,
+        xspan=(_REACH[0], _REACH[1] + APART),
+        yspan=(_REACH[0], _REACH[1] + 0.35),  # with room for a name over each
+        layers=tuple(sorted(layers, key=lambda layer: layer.mark not in ("image", "contour"))),
+        marks={**left.marks, **on_the_right(right.marks)},
+        phone_height=14,
+    )
+
+
+def on_the_right(marks: Marks) -> dict[str, Columns]:
+    return {
+        f"{layer} right": {
+            name: np.add(column, APART).tolist() if name in ("x", "x2") else column
+            for name, column in columns.items()
+        }
+        for layer, columns in marks.items()
+    }
 
 
 def _tour(distances: Ints) -> list[int]:

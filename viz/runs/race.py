@@ -17,7 +17,7 @@ from viz.runs.cache import shared, watch
 from viz.settings import Options, Settings
 
 RUNNERS = ("multi_pbil", "ga", "climber")
-_MARKS = 36
+_MARKS = 16
 
 
 @dataclass
@@ -43,7 +43,11 @@ def budget_of(settings: Settings) -> int:
 
 def marks_of(settings: Settings) -> Ints:
     budget = budget_of(settings)
-    return np.unique(np.geomspace(min(10, budget), budget, _MARKS).round().astype(int))
+    # The climber's finds may come a hundred times sooner than the others', so take both scales.
+    marks = np.append(
+        np.geomspace(min(20, budget), budget, _MARKS), np.linspace(0, budget, _MARKS)[1:]
+    )
+    return np.unique(np.ceil(marks.round(6)).astype(int))
 
 
 def course(settings: Settings) -> Callable[[Bits], ArrayLike]:

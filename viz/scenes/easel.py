@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from mpbil.core import Bits
-from viz.charts.board import PICTURE_BITS, Board, Spot, across, pixel_at, pixel_box, spot_at
-from viz.charts.palette import BLUE, GREEN, GREY, PAPER, PINK, SILVER
+from viz.charts.board import Board, Spot, across, pixel_at, pixel_box, spot_at
+from viz.charts.palette import BLUE, GREEN, GREY, PINK, SILVER
 from viz.limits import MAX_TARGETS
 from viz.runs.bit_problem import BitProblem
 from viz.scenes.bit_stage import number, target_name
@@ -47,14 +47,15 @@ class Easel:
             if compared is not None or best in self.shelved
             else [*self.shelved[:-1], best]
         )
-        board.tile("yours", self.string, _CANVAS, edge=PINK)
-        self._rule_pixels(board, _CANVAS)
+        board.tile("yours", self.string, _CANVAS)
+        board.words("yours", "●", 0.4, 0.6, PINK, 22)
+        board.pixel_lines(_CANVAS, self.n_bits)
         for target, spot in zip(shelved, self.spots, strict=True):
             chosen = target == (best if compared is None else compared) and self.problem.by_matches
             board.tile(
                 f"target{target}", self.targets.bits[target], spot, edge=GREEN if chosen else None
             )
-            board.words(f"name{target}", target_name(target), 6.5, spot.y, GREY, 13)
+            board.words(f"name{target}", target_name(target), 6.5, spot.y, GREY, 14)
             if self.problem.by_matches and (compared is None or target <= compared):
                 left, right = _BARS
                 end = left + (right - left) * self.matches[target] / self.n_bits
@@ -87,7 +88,7 @@ class Easel:
         board, bits, width = Board(), self.targets.bits[target], across(self.n_bits)
         picture = Spot(5.5, 3.6, 6.4)
         board.tile(f"target{target}", bits, picture)
-        self._rule_pixels(board, picture)
+        board.pixel_lines(picture, self.n_bits)
         side = 10.6 / self.n_bits
         for start in range(0, self.n_bits, width):
             line = bits[start : start + width]
@@ -153,17 +154,6 @@ class Easel:
                 buttons += [("remove", 4.3, 8.1)] * (count > 1)
             buttons += [("only", 3.1, 9.2)] * (count > 1)
         return buttons
-
-    def _rule_pixels(self, board: Board, spot: Spot) -> None:
-        """Thin lines between the pixels, so that they can be counted and aimed at."""
-        if self.n_bits > PICTURE_BITS:
-            return
-        left, top, right, _ = pixel_box(spot, self.n_bits, 0)
-        side, bottom = right - left, pixel_box(spot, self.n_bits, self.n_bits - 1)[3]
-        for at, x in enumerate(np.arange(left + side, left + spot.size - side / 2, side)):
-            board.rule(f"column{spot}{at}", x, top, x, bottom, PAPER, "lines")
-        for at, y in enumerate(np.arange(top + side, bottom - side / 2, side)):
-            board.rule(f"row{spot}{at}", left, y, left + spot.size, y, PAPER, "lines")
 
 
 def _digits(bits: Bits) -> str:

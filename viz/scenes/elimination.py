@@ -3,23 +3,24 @@
 import math
 from copy import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from mpbil.binary import elimination_scores
 from mpbil.binary.elimination import Referee
 from viz.charts import bit_rows as rows
-from viz.charts.board import Board, Spot, board_panel, grid
+from viz.charts.board import board_panel
 from viz.charts.curves import curve, head, progress_panel
-from viz.charts.palette import GREEN, GREY, INK, NAVY, RED, SILVER
+from viz.charts.palette import GREEN, GREY, RED
 from viz.charts.panel import Axis, Columns, Layer, Marks, Panel
 from viz.rules import is_own
 from viz.runs.multi_pbil import MultiPbilRun, multi_pbil_run
+from viz.runs.stretch import stretch
 from viz.scenes import bit_stage, model_views, timeline
-from viz.scenes.bit_stage import target_name
+from viz.scenes.elimination_board import Pair, elimination_board
 from viz.scenes.model import Cue, Frame, Scene
-from viz.scenes.model_views import STATE_COLORS, STATE_KEYS, model_name
+from viz.scenes.model_views import STATE_KEYS
 from viz.settings import Settings
 from viz.text import Phrase
 
@@ -27,18 +28,6 @@ GROUPS = ("multi", "targets")
 IN_VIEW = ("elimination", "elimination_threshold")
 
 _BY_DISTANCE = ("proximity", "euclidean", "sum_ratio")
-_SHELF = 8  # targets that fit along the top
-_GAUGE = (1.2, 9.8, 6.55)  # left, right, y
-
-
-class _Pair(NamedTuple):
-    """The model that a frame is about, and the found target that it is set beside."""
-
-    model: int
-    target: int
-    score: float | None = None
-    state: str | None = None
-    victim: int | None = None  # a target that is still missing, and that it was nearer to
 
 
 def scene(settings: Settings) -> Scene:
@@ -68,21 +57,23 @@ def _script(settings: Settings) -> str:
 
 class _Story:
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.run = settings, multi_pbil_run(settings)
+        self.settings = settings
+        self.unchecked: MultiPbilRun | None = None
+        own = is_own(settings, "elimination_rule")
+        self.rule = "own" if own else settings.resolved("elimination")
+        with stretch(0, 1 if self.rule == "none" else 0.45):
+            self.run = multi_pbil_run(settings)
         self.moments, self.facts = (
             timeline.moments(self.run),
             timeline.run_facts(self.run, settings),
         )
-        self.rule = (
-            "own" if is_own(settings, "elimination_rule") else settings.resolved("elimination")
-        )
         self.curve, self.has_wall = _cost(self.run), model_views.fits_a_wall(self.run)
         self.icons = self.run.targets.bits[:, self.run.columns]
-        self.unchecked = None
         if self.rule != "none":
-            self.unchecked = multi_pbil_run(
-                replace(settings, elimination="none", elimination_rule=None)
-            )
+            with stretch(0.45, 1):
+                self.unchecked = multi_pbil_run(
+                    replace(settings, elimination="none", elimination_rule=None)
+                )
             without = timeline.run_facts(self.unchecked, settings)
             saved = without["evaluations"] - self.facts["evaluations"]
             self.facts |= {
@@ -128,18 +119,19 @@ class _Story:
             Phrase("elimination.cost"), *axes, self.curve, (0, 1.08 * longest), "line"
         )
         layers = (
-            Layer("without", "line", RED, "elimination.without", 2.5, dashed=True, timed=True),
+            Layer("level", "segment", GREY, size=1, dashed=True),
             Layer("saving", "segment", GREEN, size=5),
             Layer(
                 "amount", "text", GREEN, size=16, align="right", indent=-0.5, lift=0.8, bold=True
             ),
         )
+        dashed = Layer("without", "line", RED, "elimination.without", 2.5, dashed=True, timed=True)
         without = {"without": _cost(self.unchecked)} if self.unchecked else {}
         return [
             board_panel(
                 Phrase("elimination.board"), 11, 10 if self.has_wall else 7.4, keys=STATE_KEYS
             ),
-            replace(cost, layers=(*cost.layers, *layers), marks={**cost.marks, **without}),
+            replace(cost, layers=(dashed, *cost.layers, *layers), marks={**cost.marks, **without}),
             model_views.heatmap_panel(self.run, [], "probability"),
         ]
 
@@ -168,7 +160,11 @@ class _Story:
             line,
             facts,
             timeline.counters(run, moment),
-            {"board": self._board(moment, pair), "models": heatmap, "progress": self._saving(now)},
+            {
+                "board": elimination_board(run, moment, pair, facts["threshold"]).marks(),
+                "models": heatmap,
+                "progress": self._saving(now),
+            },
             now,
             {"progress": ((0, 1.03 * reach), (0, 1.12 * tallest))},
             waiting=() if self.has_wall or pair else ("board",),
@@ -176,23 +172,21 @@ class _Story:
             seconds=0.5 if moment.fates or ended else 0.3,
         )
 
-    def _ending(self, moment: timeline.Moment) -> _Pair | None:
+    def _ending(self, moment: timeline.Moment) -> Pair | None:
         """Of the models that end now, one that costs a target is shown before any other."""
         pairs = []
         for fate in moment.fates:
             ending, lost = fate.ending, fate.nearer is not None and not moment.found[fate.nearer]
             if ending.optimum is not None and fate.listed:
                 victim = fate.nearer if lost and ending.state == "eliminated" else None
-                pairs.append(
-                    _Pair(ending.model_id, fate.target, ending.score, ending.state, victim)
-                )
+                pairs.append(Pair(ending.model_id, fate.target, ending.score, ending.state, victim))
         return max(
             pairs,
             key=lambda pair: (pair.victim is not None, pair.state == "eliminated"),
             default=None,
         )
 
-    def _leader(self, moment: timeline.Moment) -> _Pair | None:
+    def _leader(self, moment: timeline.Moment) -> Pair | None:
         """The highest score against a target that the class has seen found."""
         shot = moment.snapshot
         if (
@@ -211,12 +205,12 @@ class _Story:
         scores = np.where(moment.found[nearest], shot.scores, -np.inf)
         row = int(scores.argmax())
         return (
-            _Pair(int(shot.active[row]), int(nearest[row]), float(scores[row]))
+            Pair(int(shot.active[row]), int(nearest[row]), float(scores[row]))
             if scores[row] > -np.inf
             else None
         )
 
-    def _kind(self, moment: timeline.Moment, pair: _Pair | None) -> tuple[str, str]:
+    def _kind(self, moment: timeline.Moment, pair: Pair | None) -> tuple[str, str]:
         if moment.kind == "end":
             if timeline.is_too_slow(self.run, self.settings):
                 return "end_too_slow", ""
@@ -229,7 +223,8 @@ class _Story:
             quiet = (
                 "off" if self.rule == "none" else "running" if moment.found.any() else "searching"
             )
-            return ("scored", "threshold") if pair else (quiet, "score")
+            over = pair and (pair.score or 0) > self.facts["threshold"]
+            return ("over" if over else "scored", "threshold") if pair else (quiet, "score")
         if pair and pair.state == "eliminated":
             alone = "eliminated" if self.rule in ("proximity", "euclidean") else self.rule
             return (
@@ -242,7 +237,7 @@ class _Story:
             )
         return moment.kind, "" if moment.kind in ("start", "no_progress") else "success"
 
-    def _pair_facts(self, pair: _Pair | None) -> dict[str, Any]:
+    def _pair_facts(self, pair: Pair | None) -> dict[str, Any]:
         if not pair:
             return {"working": ""}
         n_bits, score = self.run.targets.n_bits, pair.score or 0.0
@@ -267,89 +262,11 @@ class _Story:
             "working": Phrase(f"elimination.working.{self.rule}", facts) if shown else "",
         }
 
-    def _board(self, moment: timeline.Moment, pair: _Pair | None) -> Marks:
-        board, count = Board(), self.run.n_models
-        shelf = grid(len(self.icons), 0, 0, 11, 1.4) if len(self.icons) <= _SHELF else []
-        for target, spot in enumerate(shelf):
-            seen = bool(moment.found[target])
-            board.tile(
-                f"shelf{target}",
-                self.icons[target],
-                spot,
-                color=GREEN if seen else None,
-                opacity=1 if seen else 0.15,
-            )
-        if self.has_wall:
-            box = (0, 7.4, 11, 2.6) if pair else (0, 1.7, 11, 8.3)
-            model_views.draw_wall(
-                board,
-                self.run,
-                moment,
-                grid(count, *box, largest=3),
-                lifted=[pair.model] if pair else (),
-            )
-        if pair:
-            self._draw_pair(board, moment, pair, shelf)
-        return board.marks()
-
-    def _draw_pair(
-        self, board: Board, moment: timeline.Moment, pair: _Pair, shelf: list[Spot]
-    ) -> None:
-        color = STATE_COLORS.get(pair.state or "")
-        mine, found = Spot(3.1, 3.5, 3.6), Spot(7.9, 3.5, 3.6)
-        if pair.victim is not None:
-            mine, found, missing = Spot(5.5, 3.5, 3), Spot(9.4, 3.5, 3), Spot(1.6, 3.5, 3)
-            label = Phrase("elimination.missing", {"target": pair.victim + 1})
-            board.tile(
-                "victim",
-                self.icons[pair.victim],
-                missing,
-                color=RED,
-                label=label,
-                origin=shelf[pair.victim] if shelf else None,
-            )
-            board.arrow("heading", 3.9, 3.5, 3.2, 3.5, RED)
-        board.tile(
-            f"model{pair.model}",
-            moment.vectors(self.run)[pair.model],
-            mine,
-            color=color,
-            edge=color,
-            label=model_name(pair.model),
-        )
-        origin = shelf[pair.target] if shelf and moment.kind != "new_optimum" else mine
-        board.tile(
-            f"found{pair.target}",
-            self.icons[pair.target],
-            found,
-            color=GREEN,
-            label=target_name(pair.target),
-            origin=origin,
-        )
-        sign = {"success": "✓", "eliminated": "✕"}.get(pair.state or "", "?")
-        board.words(f"verdict{sign}", sign, (mine.x + found.x) / 2, 3.5, color or GREY, 36)
-        if pair.score is not None:
-            left, right, y = _GAUGE
-            limit = left + self.facts["threshold"] * (right - left)
-            board.bar("track", left, right, y, SILVER, 0.12)
-            board.bar(
-                "score",
-                left,
-                left + float(np.clip(pair.score, 0, 1)) * (right - left),
-                y,
-                color or NAVY,
-                0.45,
-            )
-            board.rule("threshold", limit, y - 0.45, limit, y + 0.35, INK)
-            board.words("threshold", bit_stage.number(self.facts["threshold"]), limit, y + 0.6)
-            board.words(
-                "score", bit_stage.number(pair.score, "board.score"), left - 0.65, y, color or NAVY
-            )
-
     def _saving(self, generation: int) -> Marks:
         spent = _spent_by(self.run, generation)
         marks = head(min(generation, self.run.generations), spent)
         if self.unchecked and (without := _spent_by(self.unchecked, generation)) > spent:
+            marks["level"] = {"x": marks["head"]["x"], "x2": generation, "y": spent, "y2": spent}
             marks["saving"] = {"x": generation, "x2": generation, "y": spent, "y2": without}
             marks["amount"] = {
                 "x": generation,

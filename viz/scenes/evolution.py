@@ -1,5 +1,6 @@
 """Models search independently: a wall of tiles that sharpen, and their trails on the map."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -32,10 +33,11 @@ _MOST_TRAILS, _TRAIL = 60, 50
 
 def scene(settings: Settings) -> Scene:
     story = _Story(settings)
+    *cues, end = map(story.cue, range(len(story.moments)))
     return Scene(
         "evolution",
         story.panels(),
-        [story.cue(index) for index in range(len(story.moments))],
+        [*cues, *[Cue(story.overview, opens=True, stop=True, added=True)] * story.has_wall, end],
         story.facts,
         story.curve,
         sources=(evolve_models,),
@@ -90,14 +92,14 @@ class _Story:
         model = (
             round(touch.y) - 1 if touch.panel == "models" else spot_at(self.spots, touch.x, touch.y)
         )
-        if model is None or (touch.panel == "board" and touch.step == len(self.moments) - 1):
+        if model is None:
             return None
         return Click({"model": int(np.clip(model + 1, 1, self.run.n_models))})
 
     def panels(self) -> list[Panel]:
         run, invite = self.run, Phrase("evolution.invite")
         layers = (
-            Layer("trails", "line", BLUE, size=1, opacity=0.55, timed=True),
+            Layer("trails", "line", BLUE, size=1.5, opacity=0.6, timed=True),
             Layer("followed", "line", PINK, size=3, timed=True),
             Layer("models", "point", NAVY, size=8 if self.named else 5),
         )
@@ -112,7 +114,8 @@ class _Story:
             Phrase("evolution.wall"), 11, 10, keys=STATE_KEYS, touch="click", invite=invite
         )
         return [
-            *[wall] * self.has_wall,
+            *[wall, board_panel(Phrase("evolution.piles"), 11, 10, "piles", keys=STATE_KEYS)]
+            * self.has_wall,
             self.hills.panel(*layers, marks=paths),
             model_views.heatmap_panel(run, self.moments, self.colour, touch="click", invite=invite),
             rows.targets_panel(run.targets.bits, wide=True),
@@ -168,8 +171,9 @@ class _Story:
             "history": {"future": future},
         }
         ended = moment.kind == "end"
+        piled = ended and self.has_wall
         if self.has_wall:
-            marks["board"] = self._piles(moment) if ended else self._wall(moment)
+            marks |= {"piles": self._piles(moment)} if piled else {"board": self._wall(moment)}
         return Frame(
             self._kind(moment),
             _LINES.get(moment.kind, "judge"),
@@ -177,9 +181,18 @@ class _Story:
             timeline.counters(run, moment),
             marks,
             index,
-            show=self.show,
-            captions={"board": Phrase("evolution.piles")} if ended and self.has_wall else {},
+            waiting=("board",) if piled else ("piles",),
+            show=("piles", "map") if piled and self.show[0] == "board" else self.show,
             seconds=1 if ended else 0.3,
+        )
+
+    def overview(self) -> Frame:
+        """The map as the large picture, with every trail."""
+        frame = self.frame(len(self.moments) - 2)
+        hills = len(set(self.run.snapshots[-1].nearest.tolist()))
+        facts = {**frame.facts, "hills": hills}
+        return replace(
+            frame, kind="trails", line="done", facts=facts, show=("map", "board"), seconds=0.8
         )
 
     def _kind(self, moment: timeline.Moment) -> str:

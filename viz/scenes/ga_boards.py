@@ -20,6 +20,7 @@ type Told = tuple[str, dict[str, Any], Board]
 
 _COLUMNS = 5
 _FLOOR, _TALLEST = 9.9, 3.9  # of the bars of reward
+_LARGE_CROWD = 3
 _FAMILIES = 3
 
 
@@ -31,7 +32,7 @@ class GaBoards:
     def evaluate(self, index: int) -> Told:
         step = self.run.opening[index]
         size, rows = len(step.fitness), np.argsort(-step.fitness, kind="stable")[:_COLUMNS]
-        facts = {"probes": step.nfev - size * step.generation, **self._facts(step, int(rows[0]))}
+        facts = {"probes": step.nfev - size * step.generation, **self._facts(step, int(rows[-1]))}
         board = self._rewards(step, rows, step.population[rows], shared=False)
         return "evaluate_probed" if facts["probes"] and not index else "evaluate", facts, board
 
@@ -140,19 +141,21 @@ class GaBoards:
         raw = shared_fitness(step.merit, np.ones(len(step.merit)), self.beta)[rows]
         crowds = step.niche_counts[rows]
         rewards = raw / crowds if shared else raw
-        # Among large crowds each claim is a sliver of the raw one, which is then left out.
-        ghost = crowds.min() < 5
-        scale = _TALLEST / (max(rewards.max(), raw.max() * ghost) or 1)
+        # Large crowds leave slivers, so then the two sets of bars are drawn to the same total.
+        before = raw * (
+            rewards.sum() / (raw.sum() or 1) if crowds.min() > _LARGE_CROWD and shared else 1
+        )
+        scale = _TALLEST / (max(rewards.max(), before.max()) or 1)
         for place, row in enumerate(rows):
             x, key = 5.5 + (place - (len(rows) - 1) / 2) * pitch, f"{step.generation}.{row}"
             board.tile(
                 key,
                 strings[place],
-                Spot(x, 1.1, 2),
+                Spot(x, 1.1, 1.85),
                 label=number(step.fitness[row], "sharing_ga.fitness"),
             )
             if shared:
-                board.column(f"raw{key}", x, _FLOOR, scale * raw[place] * ghost, SILVER, 1.2)
+                board.column(f"raw{key}", x - 0.45, _FLOOR, scale * before[place], SILVER, 0.8)
                 board.tile(
                     f"crowd{key}",
                     _dots(crowds[place], crowds.max()),
@@ -161,7 +164,10 @@ class GaBoards:
                     label=number(crowds[place], "sharing_ga.crowd"),
                     origin=Spot(x, 1.1, 0.2),
                 )
-            board.column(key, x, _FLOOR, scale * rewards[place], GREEN, 1.2)
+            else:
+                board.arrow(key, x, 2.9, x, 5.1, SILVER)
+            x += 0.45 * shared
+            board.column(key, x, _FLOOR, scale * rewards[place], GREEN, 0.8)
             board.words(
                 key,
                 number(rewards[place], "sharing_ga.reward"),

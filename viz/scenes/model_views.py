@@ -1,6 +1,6 @@
 """All of a run's models at one moment: as a wall of tiles, or as the rows of a heatmap."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -38,13 +38,13 @@ def draw_wall(
     moment: Moment,
     spots: Sequence[Spot],
     named: bool = False,
-    lifted: Collection[int] = (),
+    lifted: int | None = None,
 ) -> None:
-    """A model that has ended takes the colour of its fate. The `lifted` ones are left out."""
+    """A model that has ended takes the colour of its fate. The `lifted` one is left out."""
     colors = {fate.ending.model_id: STATE_COLORS[fate.ending.state] for fate in moment.ended}
     now = {fate.ending.model_id for fate in moment.fates}
     for model, (p, spot) in enumerate(zip(moment.vectors(run), spots, strict=True)):
-        if model not in lifted:
+        if model != lifted:
             color = colors.get(model)
             look = {
                 "color": color,

@@ -11,20 +11,20 @@ from mpbil.binary import PbilStep, learn
 from mpbil.binary.pbil import evolve_vector
 from mpbil.core import Floats
 from viz.charts import bit_rows as rows
-from viz.charts.board import SHADE_KEYS, Board, Spot, board_panel, grid
+from viz.charts.board import SHADE_KEYS, Board, Spot, board_panel
 from viz.charts.curves import curve, head, padded, progress_panel
 from viz.charts.hills import HillMap
-from viz.charts.images import spaced
 from viz.charts.marks import trails
-from viz.charts.palette import BLUE, GREEN, NAVY, ORANGE, PINK, RED, SLATE
+from viz.charts.palette import BLUE, GREEN, NAVY, PINK, SLATE
 from viz.charts.panel import Axis, Layer, Marks, Panel
 from viz.knobs.binary import pbil_options
 from viz.rules import is_own, rule_latex
 from viz.runs.bit_problem import problem_of
 from viz.runs.pbil import pbil_run, reruns
 from viz.scenes import bit_stage
-from viz.scenes.bit_stage import number, part_of, plain
+from viz.scenes.bit_stage import part_of, plain
 from viz.scenes.model import Cue, Frame, Scene, Sheet, Turn
+from viz.scenes.pbil_board import PbilBoard
 from viz.settings import Settings
 from viz.text import Phrase
 
@@ -33,10 +33,8 @@ IN_VIEW = ("pbil_learning_rate", "update_rule")
 
 PHASES = ("sample", "evaluate", "select", "update", "mutate")
 _SHOW = ("board", "map")
-_VECTOR, _WINNER = Spot(2.4, 3.9, 4.6), Spot(8.7, 3.9, 4.2)
 _SYMBOLS = frozendict(winner="x", loser="{z}")
 _COLORS = frozendict(p="navy", winner="green", loser="red")
-_FILM = 8  # earlier states of p, in a strip along the bottom
 _MOST_RERUN_WORK = 10**6  # bits drawn by this run, up to which it is repeated on other seeds
 
 
@@ -49,7 +47,7 @@ def scene(settings: Settings) -> Scene:
             stop = (
                 phase != "mutate"
                 if index == 0
-                else phase == "update" and index in story.film[1:-1:2]
+                else phase == "update" and index in story.boards.film[1:-1:2]
             )
             draw = partial(story.frame, index, phase)
             cues.append(Cue(draw, phase == "mutate", event, turn=phase == "select", stop=stop))
@@ -103,10 +101,7 @@ class _Story:
         self.uses_loser = _SYMBOLS["loser"] in self.rule.source
         self.curve = curve(*zip(*((step.generation, step.fun) for step in self.steps), strict=True))
         self.path = self.hills.place([self.steps[0].p_before, *(s.p_mutated for s in self.steps)])
-        self.film = spaced(len(self.steps), _FILM).tolist()
-        self.slots = grid(len(self.steps[0].samples), 5.2, 0, 5.8, 7.8, caption=0.45, largest=2.4)
-        # A position that the first winners pull the same way, so that its p can be followed.
-        self.focus = int(np.abs(self.steps[:3][-1].p_learned - 0.5).argmax())
+        self.boards = PbilBoard(self.steps, self.uses_loser)
         last = self.steps[-1]
         self.found = self.targets.score(last.found).found
         self.facts: dict[str, Any] = {
@@ -150,8 +145,7 @@ class _Story:
         ]
 
     def start(self) -> Frame:
-        p, board = self.steps[0].p_before, Board()
-        board.tile("p", p, Spot(5.5, 4.8, 8), label="p")
+        p, board = self.steps[0].p_before, self.boards.start()
         counters = {"generation": 0, "evaluations": 0, "found": part_of(0, len(self.targets))}
         marks = {"board": board.marks(), **self._views(p)}
         return Frame(
@@ -161,22 +155,12 @@ class _Story:
     def frame(self, index: int, phase: str) -> Frame:
         step, done = self.steps[index], PHASES.index(phase)
         mutated = np.flatnonzero(step.p_mutated != step.p_learned)
-        bit = int(mutated[0] if phase == "mutate" and len(mutated) else self.focus)
+        bit = int(mutated[0] if phase == "mutate" and len(mutated) else self.boards.focus)
         p = {"update": step.p_learned, "mutate": step.p_mutated}.get(phase, step.p_before)
-        board = self._board(index - (phase != "mutate"), p)
-        board.pixel(
-            "focus",
-            _VECTOR,
-            self.n_bits,
-            bit,
-            ORANGE if phase == "mutate" and len(mutated) else PINK,
-        )
         if done < 3:
-            self._deal(board, step, done)
+            board = self.boards.dealt(index, scored=done > 0, chosen=done > 1)
         else:
-            self._pull(board, step, phase == "update")
-        for other in mutated[1:40] if phase == "mutate" else ():
-            board.pixel(f"mutated{other}", _VECTOR, self.n_bits, other, ORANGE)
+            board = self.boards.pulled(index) if phase == "update" else self.boards.mutated(index)
         marks = {"board": board.marks(), **self._views(p, step, done)}
         facts = self._facts(step, bit, len(mutated))
         counters = {
@@ -207,13 +191,7 @@ class _Story:
         )
 
     def end(self) -> Frame:
-        step = self.steps[-1]
-        board = self._board(len(self.steps) - 1, step.p_mutated)
-        color = GREEN if self.found.any() else RED
-        board.tile(
-            "best", step.x, _WINNER, color=color, edge=color, label=number(step.fun), origin=_VECTOR
-        )
-        board.words("winner", Phrase("pbil.best"), _WINNER.x, 1.2, color, 18)
+        step, board = self.steps[-1], self.boards.end(bool(self.found.any()))
         marks = {"board": board.marks(), **self._views(step.p_mutated)}
         marks["map"] = {**marks["map"], **self.hills.icons(self.found)}
         counters = {
@@ -280,74 +258,6 @@ class _Story:
             header,
             ([s.generation, s.nfev, s.fun, *s.p_mutated.tolist()] for s in self.steps),
         )
-
-    def _board(self, finished: int, p: Floats) -> Board:
-        """p, over a strip of its states after the steps up to `finished`."""
-        board = Board()
-        board.tile("p", p, _VECTOR)
-        board.words("p", "p", _VECTOR.x, 1.2, NAVY, 22)
-        for place, index in enumerate(self.film):
-            if index <= finished:
-                spot, step = Spot(0.7 + place * 9.6 / (_FILM - 1), 8.75, 1.2), self.steps[index]
-                board.tile(
-                    f"film{index}", step.p_mutated, spot, label=step.generation, origin=_VECTOR
-                )
-        return board
-
-    def _deal(self, board: Board, step: PbilStep, done: int) -> None:
-        chosen: dict[int, str] = {}
-        if done == 2:
-            chosen = ({step.loser: RED} if self.uses_loser else {}) | {step.winner: GREEN}
-        for row, slot in enumerate(self.slots):
-            label = (
-                number(step.fitness[row])
-                if done and (len(self.slots) <= 30 or row in chosen)
-                else None
-            )
-            look = {"color": chosen.get(row), "edge": chosen.get(row), "label": label}
-            opacity = 0.3 if chosen and row not in chosen else 1
-            board.tile(
-                f"{step.generation}.{row}",
-                step.samples[row],
-                slot,
-                origin=_VECTOR,
-                opacity=opacity,
-                **look,
-            )
-
-    def _pull(self, board: Board, step: PbilStep, pulling: bool) -> None:
-        actors = [(step.winner, GREEN, _WINNER)]
-        if self.uses_loser and step.loser != step.winner:
-            actors = [
-                (step.winner, GREEN, Spot(8.7, 2, 3.2)),
-                (step.loser, RED, Spot(8.7, 5.9, 3.2)),
-            ]
-        for row, color, spot in actors:
-            board.tile(
-                f"{step.generation}.{row}",
-                step.samples[row],
-                spot,
-                color=color,
-                edge=color,
-                opacity=1 if pulling else 0.25,
-            )
-            board.words(
-                color,
-                "x" if color == GREEN else "z",
-                *((spot.x, 1.2) if len(actors) == 1 else (10.7, spot.y)),
-                color,
-                22,
-            )
-            if pulling:
-                board.pixel(f"focus{color}", spot, self.n_bits, self.focus)
-                board.arrow(
-                    color,
-                    spot.x - spot.size / 2 - 0.2,
-                    spot.y,
-                    4.9,
-                    0.5 * (spot.y + _VECTOR.y),
-                    color,
-                )
 
     def _views(self, p: Floats, step: PbilStep | None = None, done: int = 0) -> dict[str, Marks]:
         on_map, shown = {"vector": self.hills.dots(p)}, step or self.steps[-1]

@@ -80,6 +80,7 @@ class _Story:
         self.stops = {lane.last_find for lane in self.lanes.values()} - {0}
         self.finds = {*finds[spaced(len(finds), _MOST_FINDS)].tolist(), *self.stops}
         self.times = sorted({*self.marks[self.marks < self.last].tolist(), *self.finds, self.last})
+        self.stops.add(min(self.times, key=lambda now: abs(now - self.last / 3)))
         self.ranked = sorted(
             RUNNERS, key=lambda name: (-self.lanes[name].found, self.lanes[name].last_find)
         )
@@ -259,7 +260,7 @@ class _Story:
                     )
                 else:
                     board.tile(
-                        f"{name} slot{target}", np.zeros(self.targets.n_bits), spot, opacity=0.6
+                        f"{name} slot{target}", self.targets.bits[target], spot, opacity=0.12
                     )
         if now >= lane.spent:
             told = Phrase(f"race.{'finished' if found.all() else 'ended'}", {"spent": lane.spent})

@@ -13,7 +13,7 @@ from mpbil.binary.sharing_ga import evolve_population
 from viz.charts import bit_rows as rows
 from viz.charts.board import PICTURE_BITS, board_panel
 from viz.charts.curves import curve, head, progress_panel
-from viz.charts.hills import FEW_TARGETS, HillMap
+from viz.charts.hills import FEW_TARGETS, HillMap, on_the_right, side_by_side
 from viz.charts.images import SCREEN_COLUMNS, spaced
 from viz.charts.palette import NAVY, ORANGE
 from viz.charts.panel import Axis, Layer, Marks, Panel
@@ -31,6 +31,8 @@ IN_VIEW = ("ga_view", "ga_sigma", "sharing_rule")
 
 PHASES = ("evaluate", "share", "breed")
 _DWELL = 3  # generations told in three presses; later ones take one
+_FORMED = 0.55  # how far from the centre of the map a niche is, once it gets its disc
+_CIRCLE = np.column_stack([wave(np.arange(28) * np.pi / 14) for wave in (np.cos, np.sin)])
 _MOST_TWIN_WORK = 2 * 10**7  # bits evaluated by a run that is repeated with no sharing
 
 
@@ -103,8 +105,8 @@ class _Story:
         if n_bits <= PICTURE_BITS and last.nfev * n_bits <= _MOST_TWIN_WORK:
             unshared = ga_run(replace(chosen, ga_sigma=None, sharing_rule=None), sharing=False)
             self.twin = {shot.generation: shot for shot in unshared.shots}
-        self.show = (
-            ("map", "twin")
+        self.show: tuple[str, ...] = (
+            ("both",)
             if self.twin
             else ("population", "map")
             if n_bits > PICTURE_BITS
@@ -141,19 +143,13 @@ class _Story:
     def panels(self) -> list[Panel]:
         count = len(self.targets)
 
-        def population(color: str, size: float) -> tuple[Layer, ...]:
-            return (
-                Layer("crowds", "point", color, opacity=0.22),
-                Layer("individuals", "point", color, size=size, opacity=0.7),
-                Layer("shares", "text", size=size + 11, bold=True),
-            )
-
-        twin = self.hills.panel(
-            *population(ORANGE, 4), name="twin", title=Phrase("sharing_ga.twin")
+        title = Phrase("board.map")
+        both = side_by_side(
+            *(self.hills.panel(*_layers(color, 6)) for color in (NAVY, ORANGE)), "both", title
         )
         return [
-            self.hills.panel(*population(NAVY, 7), title=Phrase("sharing_ga.map")),
-            *[twin] * bool(self.twin),
+            *[both] * bool(self.twin),
+            self.hills.panel(*_layers(NAVY, 4)),
             board_panel(Phrase("sharing_ga.board"), 11, 10),
             rows.rows_panel(
                 "population",
@@ -228,12 +224,16 @@ class _Story:
         }
         image = {**rows.heat(shot.picture, self.targets.n_bits), "y2": len(shot.niches) + 0.5}
         marks = {
-            "map": self._on_map(shot, 1 if board is None else 0.4),
+            "map": self._on_map(shot),
             "population": {"image": image},
             "progress": head(shot.nfev, shot.found.sum()),
             "board": board or {},
-            **({"twin": self._on_map(twin, 0.4)} if self.twin else {}),
         }
+        if self.twin and not board:
+            marks["both"] = {
+                **self._on_map(shot, "with"),
+                **on_the_right(self._on_map(twin, "without")),
+            }
         counters = {
             "generation": shot.generation,
             "evaluations": shot.nfev,
@@ -248,38 +248,52 @@ class _Story:
             counters,
             marks,
             shot.nfev,
-            waiting=() if board else ("board",),
+            waiting=("both",) if board else ("board", "map") if self.twin else ("board",),
             show=show,
             captions=captions,
             seconds=0.6 if board else 0.3,
         )
 
-    def _on_map(self, shot: GaSnapshot, scale: float) -> Marks:
+    def _on_map(self, shot: GaSnapshot, name: str | None = None) -> Marks:
         """A niche shrinks to a dot as it converges, so a disc shows how many it holds."""
-        x, y = self.hills.place(shot.picture, self.columns).T
+        places = self.hills.place(shot.picture, self.columns)
         marks = {
-            "individuals": {"x": x, "y": y, "size": 3 + 4 * scale},
+            "individuals": {"x": places[:, 0], "y": places[:, 1]},
             **self.hills.icons(shot.found),
         }
-        niches, shares = shot.niches[shot.pictured], shot.sizes / shot.sizes.sum()
+        if name:
+            marks["name"] = {"x": 0, "y": 1.78, "label": Phrase(f"sharing_ga.{name}")}
         if len(self.targets) > FEW_TARGETS:
             return marks
-        held = np.unique(niches)
-        centres = np.array(
-            [[x[niches == niche].mean(), y[niches == niche].mean()] for niche in held]
+        niches, held = shot.niches[shot.pictured], np.unique(shot.niches[shot.pictured])
+        centres = np.array([places[niches == niche].mean(axis=0) for niche in held]).round(2)
+        formed = np.hypot(*centres.T) > _FORMED
+        held, centres, shares = (
+            held[formed],
+            centres[formed],
+            shot.sizes[held[formed]] / len(shot.niches),
         )
-        formed = np.hypot(*centres.T) > 0.45
-        where = {"key": held[formed], "x": centres[formed, 0], "y": centres[formed, 1]}
-        labels = [bit_stage.number(100 * share, "board.percent") for share in shares[held[formed]]]
-        marks["crowds"] = {**where, "size": (170 * scale * np.sqrt(shares[held[formed]])).round()}
-        marks["shares"] = {
-            **where,
-            "x": 0.6 * where["x"],
-            "y": 0.6 * where["y"],
-            "label": labels,
-            "size": 11 + 7 * scale,
-        }
+        x, y = (
+            (centres[:, None] + 0.5 * np.sqrt(shares)[:, None, None] * _CIRCLE)
+            .round(3)
+            .reshape(-1, 2)
+            .T
+        )
+        marks["crowds"] = {"x": x, "y": y, "series": held.repeat(len(_CIRCLE))}
+        if name:
+            x, y = (centres * (1 - (0.2 + 0.5 * np.sqrt(shares)) / np.hypot(*centres.T))[:, None]).T
+            labels = [bit_stage.number(100 * share, "board.percent") for share in shares]
+            marks["shares"] = {"key": held, "x": x, "y": y, "label": labels}
         return marks
+
+
+def _layers(color: str, size: float) -> tuple[Layer, ...]:
+    return (
+        Layer("crowds", "polygon", color, opacity=0.3),
+        Layer("individuals", "point", color, size=size, opacity=0.75),
+        Layer("shares", "text", size=15, bold=True, apart=True),
+        Layer("name", "text", color, size=20, bold=True),
+    )
 
 
 def _niches(shot: GaSnapshot) -> int:

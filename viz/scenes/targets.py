@@ -52,7 +52,7 @@ def scene(settings: Settings) -> Scene:
 
     def touch(touched: Touch) -> Click | None:
         changes = story.easel.touched(touched)
-        if changes is None or "board" in cues[min(touched.step, len(cues) - 1)].draw().waiting:
+        if changes is None:
             return None
         return Click(changes, len(cues) - 2 if story.simulated and "layout" not in changes else 0)
 
@@ -116,6 +116,7 @@ class _Story:
             board_panel(
                 Phrase("targets.board"), 11, 10, touch="click", invite=Phrase("targets.invite")
             ),
+            board_panel(Phrase("targets.board"), 11, 10, "unrolled"),
             self.hills.panel(
                 Layer("path", "line", BLUE, size=3),
                 Layer("yours", "point", PINK, "targets.yours", 16),
@@ -179,7 +180,7 @@ class _Story:
             "",
             facts,
             self.easel.unrolled(index),
-            ("board", "map"),
+            ("unrolled", "map"),
             index,
         )
 
@@ -229,7 +230,7 @@ class _Story:
         elif not board:
             on_map["path"] = self.hills.dots(self.walk[self.crossing])
         marks = {
-            "board": board.marks() if board else {},
+            **({show[0]: board.marks()} if board else {}),
             "map": on_map,
             "targets": {
                 **rows.strings(self.targets.bits[:shown]),
@@ -245,14 +246,14 @@ class _Story:
             "bits": self.n_bits,
             "fitness": self.facts["fitness"],
         }
-        captions = {"board": Phrase("targets.unrolled", facts)} if newest is not None else {}
+        captions = {"unrolled": Phrase("targets.unrolled", facts)} if newest is not None else {}
         return Frame(
             kind,
             line,
             {**self.facts, **facts},
             counters,
             marks,
-            waiting=() if board else ("board",),
+            waiting=tuple(name for name in ("board", "unrolled") if name != show[0]),
             show=show,
             captions=captions,
             seconds=0.6,

@@ -71,6 +71,7 @@ def hill_climb(
     n_bits: int,
     *,
     optimum: float | None = None,
+    maximise: bool = True,
     args: tuple[Any, ...] = (),
     x0: ArrayLike | None = None,
     maxfev: int | None = None,
@@ -91,6 +92,7 @@ def hill_climb(
             fitness,
             n_bits,
             optimum=optimum,
+            maximise=maximise,
             args=args,
             x0=x0,
             maxfev=maxfev,
@@ -108,6 +110,7 @@ def hill_climb_steps(
     n_bits: int,
     *,
     optimum: float | None = None,
+    maximise: bool = True,
     args: tuple[Any, ...] = (),
     x0: ArrayLike | None = None,
     maxfev: int | None = None,
@@ -120,7 +123,7 @@ def hill_climb_steps(
     """`hill_climb`, one round of climbs at a time."""
     settings = hill_climb_settings(n_bits, maxfev, **overrides)
     planned = settings.restarts * 2 * int(n_bits)
-    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers)
+    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers, maximise)
     starts = read_starts(x0, objective.n_bits, "restarts", settings.restarts)
     steps = restart_climbs(objective, settings, starts, make_rng(rng))
     return objective.followed(steps, callback, disp)

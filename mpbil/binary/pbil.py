@@ -49,6 +49,7 @@ def pbil(
     *,
     update: Rule | None = None,
     optimum: float | None = None,
+    maximise: bool = True,
     args: tuple[Any, ...] = (),
     maxfev: int | None = None,
     rng: Seed = None,
@@ -71,6 +72,7 @@ def pbil(
             n_bits,
             update=update,
             optimum=optimum,
+            maximise=maximise,
             args=args,
             maxfev=maxfev,
             rng=rng,
@@ -88,6 +90,7 @@ def pbil_steps(
     *,
     update: Rule | None = None,
     optimum: float | None = None,
+    maximise: bool = True,
     args: tuple[Any, ...] = (),
     maxfev: int | None = None,
     rng: Seed = None,
@@ -99,6 +102,6 @@ def pbil_steps(
     """`pbil`, one generation at a time."""
     settings = pbil_settings(n_bits, **overrides)
     planned = settings.samples * settings.generations
-    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers)
+    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers, maximise)
     steps = evolve_vector(objective, settings, update_rule(update), make_rng(rng))
     return objective.followed(steps, callback, disp)

@@ -65,6 +65,7 @@ def sharing_ga(
     preset: str = "tuned",
     sharing: Rule | None = None,
     optimum: float | None = None,
+    maximise: bool = True,
     args: tuple[Any, ...] = (),
     x0: ArrayLike | None = None,
     maxfev: int | None = None,
@@ -90,6 +91,7 @@ def sharing_ga(
             preset=preset,
             sharing=sharing,
             optimum=optimum,
+            maximise=maximise,
             args=args,
             x0=x0,
             maxfev=maxfev,
@@ -109,6 +111,7 @@ def sharing_ga_steps(
     preset: str = "tuned",
     sharing: Rule | None = None,
     optimum: float | None = None,
+    maximise: bool = True,
     args: tuple[Any, ...] = (),
     x0: ArrayLike | None = None,
     maxfev: int | None = None,
@@ -121,7 +124,7 @@ def sharing_ga_steps(
     """`sharing_ga`, one generation at a time."""
     settings = sharing_ga_settings(n_bits, preset, **overrides)
     planned = settings.population * settings.generations
-    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers)
+    objective = Objective(fitness, n_bits, optimum, maxfev, planned, args, workers, maximise)
     crowding = crowding_rule(sharing, settings.sigma, objective.n_bits)
     starts = read_starts(x0, objective.n_bits, "population", settings.population)
     steps = evolve_population(objective, settings, crowding, starts, make_rng(rng))

@@ -118,6 +118,13 @@ def test_args_and_callback(method):
     assert result.stop == "callback" and len(seen) == 2 and max(seen) < 0
 
 
+@pytest.mark.parametrize("method", [PBIL, MULTI, GA, CLIMB])
+def test_minimising_the_negated_fitness_is_the_same_run(method):
+    low = method(lambda strings: -TARGETS(strings), 24, maximise=False, optimum=-24, rng=0)
+    high = run(method)
+    assert (low.fun, low.nfev) == (-high.fun, high.nfev)
+
+
 def test_pits_are_fixed_evenly_deep_and_spare_the_targets():
     icons = pictures(*ICONS)
     pitted = Pitted(icons, 6)

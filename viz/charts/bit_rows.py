@@ -33,6 +33,11 @@ def down(count: int) -> Span:
     return count + 0.5, 0.5
 
 
+def filling(count: int, total: int, n_bits: int) -> tuple[Span, Span]:
+    """The spans of a panel that gains its rows one by one, and shrinks them to make room."""
+    return across(n_bits), down(min(total, max(count, _FEW_ROWS)))
+
+
 def rows_panel(
     name: str,
     title: Phrase,
@@ -49,7 +54,7 @@ def rows_panel(
         Layer("gaps", "segment", PAPER, size=1),
         Layer("digits", "text", BLACK, size=14, cells=("label",)),
         Layer("faded", "text", INK, size=14, cells=("label",)),
-        Layer("outline", "box", INK, size=3),
+        Layer("outline", "box", INK, size=3 if n_rows <= 40 else 1),
         Layer("notes", "text", size=13, align="left"),
     )
     all_marks = {"gaps": gaps(n_rows, n_bits), **(marks or {})}

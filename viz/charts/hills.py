@@ -20,7 +20,7 @@ FEW_TARGETS = 12  # up to here each target has its picture and its hill on the m
 _SOFTNESS = 0.12  # a target's pull falls e times with each such share of the bits that differs
 _SHARES = np.linspace(0.5, 1, 11)  # of bits equal to a target, from random strings up to it
 _REACH: Span = (-1.56, 1.56)
-APART = _REACH[1] - _REACH[0] + 0.1  # the centres of two maps side by side
+APART = _REACH[1] - _REACH[0] + 0.3  # the centres of two maps side by side
 _GRID = 72
 
 
@@ -95,7 +95,7 @@ class HillMap:
             heights = np.maximum(
                 heights, np.interp(apart, radii * 0.7, np.linspace(1, 0, len(radii)))
             )
-        shade = np.where(heights > 0, (1 - heights) ** 2 * 0.8, np.nan)
+        shade = np.where(heights > 0, 0.15 + 0.85 * (1 - heights) ** 1.5, np.nan)
         return {
             "ground": heat_image(shade[::-1], DEPTH, _REACH, _REACH[::-1]),
             "contours": contours(heights, (0.2, 0.4, 0.6, 0.8), _REACH, _REACH),

@@ -22,7 +22,7 @@ _MOST_WORK = 4 * 10**8  # bits drawn, if every model takes 200 generations
 
 
 @dataclass(frozen=True)
-class Trial:
+class Arms:
     """By arm (with Fc, then without), seed and model: the target that it reached, or -1."""
 
     reached: Ints
@@ -40,7 +40,7 @@ def is_affordable(settings: Settings, models: int) -> bool:
 
 
 @shared
-def with_and_without(settings: Settings, models: int) -> Trial:
+def with_and_without(settings: Settings, models: int) -> Arms:
     """Without Fc the fittest strings found the models. Nothing is eliminated, so that models are
     independent, and those of all the seeds can run as one batch."""
     problem = problem_of(settings)
@@ -60,7 +60,7 @@ def with_and_without(settings: Settings, models: int) -> Trial:
     watch(steps, keep, lambda step: 1 - len(step.model_ids) / len(reached))
     table = np.full((2, SEEDS, models), -1)
     table[:, exists] = reached.reshape(2, -1)
-    return Trial(table, exists)
+    return Arms(table, exists)
 
 
 def _fittest(creation: Creation, settings: MultiPbilSettings) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from viz.charts.board import Board, Spot, grid
-from viz.charts.palette import GREEN, GREY, INK, NAVY, RED, SILVER
+from viz.charts.palette import GREEN, GREY, INK, NAVY, SILVER
 from viz.runs.multi_pbil import MultiPbilRun
 from viz.scenes.bit_stage import number, target_name
 from viz.scenes.model_views import STATE_COLORS, draw_wall, fits_a_wall, model_name
@@ -13,7 +13,7 @@ from viz.scenes.timeline import Moment
 from viz.text import Phrase
 
 _SHELF = 8  # targets that fit along the top
-_GAUGE = (1.6, 10.4, 6.3)  # left, right, y
+_GAUGE = (2.1, 10.4, 6.3)  # left, right, y
 _ROW = 3.4  # the y of the pair
 
 
@@ -49,8 +49,8 @@ def elimination_board(
         missing, mine, found = (Spot(x, _ROW, 3) for x in (1.55, 5.5, 9.45))
         label = Phrase("elimination.missing", {"target": pair.victim + 1})
         origin = shelf[pair.victim] if shelf else None
-        board.tile("victim", icons[pair.victim], missing, color=RED, label=label, origin=origin)
-        board.arrow("heading", 3.9, _ROW, 3.15, _ROW, RED)
+        board.tile("victim", icons[pair.victim], missing, label=label, origin=origin)
+        board.arrow("heading", 3.9, _ROW, 3.15, _ROW, NAVY)
     p, name = moment.vectors(run)[pair.model], model_name(pair.model)
     board.tile(f"model{pair.model}", p, mine, color=color, edge=color, label=name)
     origin = shelf[pair.target] if shelf and moment.kind != "new_optimum" else mine
@@ -73,4 +73,4 @@ def _gauge(board: Board, score: float, threshold: float, color: str) -> None:
     board.bar("score", left, reach, y, color, 0.45)
     board.rule("threshold", limit, y - 0.45, limit, y + 0.4, INK)
     board.words("threshold", number(threshold), limit, y + 0.68)
-    board.words("score", number(score, "board.score"), left - 0.75, y, color, 17)
+    board.words("score", number(score, "board.score"), left - 1.05, y, color, 17)

@@ -13,8 +13,8 @@ WIDTH, CLOSE_UP_WIDTH = 16, 5.2
 RANKED = 32  # strings of the population that are shown
 THESIS_PAIR = np.array([[1, 0, 1, 1, 0, 1, 0], [0, 1, 1, 1, 0, 0, 1]], dtype=bool)  # its Table 2
 
-_CANDIDATE, _CLOSEST = Spot(2.4, 2.2, 3.2), Spot(2.4, 6.3, 3.2)
-_GAUGE = (0.2, 4.6, 9.1)  # left, right, y
+_CANDIDATE, _CLOSEST = Spot(2.4, 2.3, 3.2), Spot(2.4, 5.8, 3.2)
+_GAUGE = (0.2, 4.6, 8.9)  # left, right, y
 _WALLS = (6, 12, 20)  # places on the wall, which shrinks its tiles as it fills
 
 
@@ -26,6 +26,8 @@ def thesis_pair() -> Board:
         for x, digit in zip(centres, THESIS_PAIR[row], strict=True):
             board.words(f"digit{row}{x}", int(digit), x, digits_y, size=26)
     board.light("equal", equal, Spot(8, 5, 12), across=7, origin=Spot(8, 3, 12))
+    for x in centres[equal]:
+        board.words(f"equal{x}", "=", x, 5, size=30)
     return board
 
 
@@ -112,8 +114,10 @@ class FoundersBoard:
                 founder == self.strings[row],
                 self._spots(int((self.founders < row).sum())),
             )
-            label = Phrase("model_creation.equal", {"equal": equal.sum(), "n_bits": len(equal)})
+            label = Phrase(
+                "model_creation.equal",
+                {"equal": equal.sum(), "n_bits": len(equal), "model": model + 1},
+            )
             origin = wall[model] if wall else None
             board.tile(f"closest{row}", founder, _CLOSEST, origin=origin, edge=color, label=label)
             board.light(f"closest{row}", equal, _CLOSEST, origin=_CANDIDATE)
-            board.words("closest", model_name(model), _CLOSEST.x, 4.35)

@@ -20,7 +20,6 @@ type Told = tuple[str, dict[str, Any], Board]
 
 _COLUMNS = 5
 _FLOOR, _TALLEST = 9.9, 3.9  # of the bars of reward
-_LARGE_CROWD = 3
 _FAMILIES = 3
 
 
@@ -50,7 +49,6 @@ class GaBoards:
             **self._facts(step, int(rows[0])),
             "nearest": int(nearest),
             "neighbours": int((weights[apart[1:]] > 0).sum()),
-            "rule": rule_latex(self.settings, "sharing_rule"),
             "filled": rule_latex(self.settings, "sharing_rule", values),
             "weight": float(weights[nearest]),
         }
@@ -141,10 +139,8 @@ class GaBoards:
         raw = shared_fitness(step.merit, np.ones(len(step.merit)), self.beta)[rows]
         crowds = step.niche_counts[rows]
         rewards = raw / crowds if shared else raw
-        # Large crowds leave slivers, so then the two sets of bars are drawn to the same total.
-        before = raw * (
-            rewards.sum() / (raw.sum() or 1) if crowds.min() > _LARGE_CROWD and shared else 1
-        )
+        # Later crowds leave mere slivers, so then both sets of bars are drawn to the same total.
+        before = raw * (rewards.sum() / (raw.sum() or 1) if isinstance(step, GaSnapshot) else 1)
         scale = _TALLEST / (max(rewards.max(), before.max()) or 1)
         for place, row in enumerate(rows):
             x, key = 5.5 + (place - (len(rows) - 1) / 2) * pitch, f"{step.generation}.{row}"

@@ -207,13 +207,15 @@ class _Story:
         barcodes = rows.strings(strings, lit)
         if close_up:
             barcodes["outline"] = rows.outline(facts["nearest"] - 1, self.n_bits)
+        filled = rows.filling(models, len(self.founders), self.n_bits)
+        spans = {"board": extent(CLOSE_UP_WIDTH, 10), "founders": filled}
         return Frame(
             kind,
             line,
             facts,
             counters,
             {"board": board.marks(), "founders": barcodes},
-            spans={"board": extent(CLOSE_UP_WIDTH, 10)} if close_up else {},
+            spans=spans if close_up else {},
             waiting=() if models else ("founders",),
             show=("founders", "board") if close_up else ("board",),
             captions={

@@ -18,6 +18,7 @@ from viz.charts.images import SCREEN_COLUMNS, spaced
 from viz.charts.palette import NAVY, ORANGE
 from viz.charts.panel import Axis, Layer, Marks, Panel
 from viz.knobs.binary import ga_options
+from viz.rules import rule_latex
 from viz.runs.bit_problem import problem_of
 from viz.runs.sharing_ga import GaSnapshot, ga_run
 from viz.scenes import bit_stage
@@ -69,7 +70,8 @@ def scene(settings: Settings) -> Scene:
         story.facts,
         story.curve,
         sources=(evolve_population,),
-        about=bit_stage.about(settings),
+        about=bit_stage.about(settings)
+        or Phrase("sharing_ga.rule", {"rule": rule_latex(settings, "sharing_rule")}),
         sheet=partial(
             bit_stage.targets_sheet,
             story.targets,
@@ -145,7 +147,7 @@ class _Story:
 
         title = Phrase("board.map")
         both = side_by_side(
-            *(self.hills.panel(*_layers(color, 6)) for color in (NAVY, ORANGE)), "both", title
+            *(self.hills.panel(*_layers(color, 5)) for color in (NAVY, ORANGE)), "both", title
         )
         return [
             *[both] * bool(self.twin),
@@ -274,14 +276,16 @@ class _Story:
             shot.sizes[held[formed]] / len(shot.niches),
         )
         x, y = (
-            (centres[:, None] + 0.5 * np.sqrt(shares)[:, None, None] * _CIRCLE)
+            (centres[:, None] + 0.36 * np.sqrt(shares)[:, None, None] * _CIRCLE)
             .round(3)
             .reshape(-1, 2)
             .T
         )
         marks["crowds"] = {"x": x, "y": y, "series": held.repeat(len(_CIRCLE))}
         if name:
-            x, y = (centres * (1 - (0.2 + 0.5 * np.sqrt(shares)) / np.hypot(*centres.T))[:, None]).T
+            x, y = (
+                centres * (1 - (0.2 + 0.36 * np.sqrt(shares)) / np.hypot(*centres.T))[:, None]
+            ).T
             labels = [bit_stage.number(100 * share, "board.percent") for share in shares]
             marks["shares"] = {"key": held, "x": x, "y": y, "label": labels}
         return marks
@@ -289,7 +293,7 @@ class _Story:
 
 def _layers(color: str, size: float) -> tuple[Layer, ...]:
     return (
-        Layer("crowds", "polygon", color, opacity=0.3),
+        Layer("crowds", "polygon", color, opacity=0.4),
         Layer("individuals", "point", color, size=size, opacity=0.75),
         Layer("shares", "text", size=15, bold=True, apart=True),
         Layer("name", "text", color, size=20, bold=True),

@@ -11,7 +11,7 @@ from mpbil.core import Bits
 from viz.charts import bit_rows as rows
 from viz.charts.board import PICTURE_BITS, Board, board_panel
 from viz.charts.curves import padded
-from viz.charts.hills import HillMap
+from viz.charts.hills import FEW_TARGETS, HillMap
 from viz.charts.images import WEIGHT
 from viz.charts.palette import BLUE, GREEN, PINK
 from viz.charts.panel import Axis, Layer, Panel
@@ -197,7 +197,12 @@ class _Story:
         if len(self.targets) == 1:
             return self._frame("alone", "", {}, None, ("map",))
         kind = "hadamard" if self.targets.construction == "hadamard" else "summary"
-        return self._frame(kind, "", {}, None, ("map", "walk"))
+        show = (
+            ("walk", "distances")
+            if self.simulated or len(self.targets) > FEW_TARGETS
+            else ("map", "walk")
+        )
+        return self._frame(kind, "", {}, None, show)
 
     def script(self) -> str:
         string = "".join(map(str, self.string.astype(int)))
@@ -253,6 +258,7 @@ class _Story:
             {**self.facts, **facts},
             counters,
             marks,
+            spans={"targets": rows.filling(shown, len(self.targets), self.n_bits)},
             waiting=tuple(name for name in ("board", "unrolled") if name != show[0]),
             show=show,
             captions=captions,

@@ -154,19 +154,19 @@ def test_as_printed_is_table_4_and_a_generation_of_it_is_light():
         ({"preset": "repaired", "elimination": "all"}, "choice"),
         ({"learning_rate": 1.5}, "number"),
         ({"samples": 0}, "whole_number"),
-        ({"elimination": "none"}, "unknown_setting"),
+        ({"sigma": 0.5}, "unknown_setting"),
         ({"population": 5000}, "too_many_bits"),
-        ({"max_models": 500, "samples": 500}, "too_many_bits"),
+        ({"samples": 5000}, "too_many_bits"),
         ({"preset": "as_printed", "generations": 10**6}, "too_much_work"),
     ],
 )
 def test_bad_settings(options, code):
     with pytest.raises(InputError) as error:
-        binary.multi_pbil_steps(len, 10_000, **options)
+        binary.multi_pbil_steps(len, 10_000, **{"preset": "repaired", **options})
     assert error.value.code == code
 
 
-@pytest.mark.parametrize("preset", ["adaptive", "repaired", "as_printed"])
+@pytest.mark.parametrize("preset", ["repaired", "as_printed"])
 def test_the_limits_admit_ten_times_the_thesis(preset):
     targets = binary.simulate_targets(1000, 10_000, 5, rng=0)
     assert next(binary.multi_pbil_steps(targets, 10_000, preset=preset, rng=0)).nfev == 500

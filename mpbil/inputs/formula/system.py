@@ -23,6 +23,7 @@ class Equations(Typed):
 
     Attributes:
         latex_lines: each equation as it was read.
+        squares: the text of a formula for the sum of their squares.
     """
 
     def __init__(self, text: str) -> None:
@@ -46,6 +47,8 @@ class Equations(Typed):
             self._refuse_doubtful_e(tokens)
         self.latex_lines = tuple(f"{to_latex(left)} = {to_latex(right)}" for left, right in sides)
         self.latex = r"\begin{matrix}" + r" \\ ".join(self.latex_lines) + r"\end{matrix}"
+        squares = (f"({left})^2" if right == "0" else f"({left}-({right}))^2" for left, right in lines)
+        self.squares = f"f({', '.join(self.variables)}) = {' + '.join(squares)}"
         self._residuals = [evaluator(residual, self.variables) for residual in residuals]
 
     @np.errstate(all="ignore")

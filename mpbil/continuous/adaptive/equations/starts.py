@@ -25,6 +25,7 @@ def starts(archive: Archive, rng: np.random.Generator) -> Iterator[tuple[Origin,
     for point in system.starts:
         yield "given", point
     box, scales = _even_points(system, rng), _even_points(system, rng)
+    faces = _on_faces(system, rng)
     for origin in cycle(TURNS):
         if origin == "near" and archive.separate:
             yield origin, _near(archive, rng)
@@ -33,7 +34,7 @@ def starts(archive: Archive, rng: np.random.Generator) -> Iterator[tuple[Origin,
         elif origin == "scales":
             yield origin, _over_scales(system, next(scales), rng)
         elif origin == "faces":
-            yield origin, _on_faces(system, rng)
+            yield origin, next(faces)
         else:
             yield "box", next(box)
 
@@ -54,12 +55,21 @@ def _over_scales(system: Residuals, point: Floats, rng: np.random.Generator) -> 
     return system.clip(zero + (point - zero) * 10**-decades)
 
 
-def _on_faces(system: Residuals, rng: np.random.Generator) -> Floats:
-    """Most coordinates near zero or a bound, where the box cuts a solution's basin short."""
-    point = rng.uniform(system.low, system.high)
-    bound = np.where(rng.random(system.dims) < 0.5, system.low, system.high)
-    goal = np.where(rng.random(system.dims) < rng.random(), system.clip(0 * point), bound)
-    return system.clip(point + TOWARD_FACE * (goal - point) * (rng.random(system.dims) < ON_FACES))
+def _on_faces(system: Residuals, rng: np.random.Generator) -> Iterator[Floats]:
+    """Most coordinates near zero or a bound, where the box cuts a solution's basin short.
+
+    First comes each end of each axis, for the solutions in which only one variable is not zero.
+    """
+    dims, zero = system.dims, system.clip(np.zeros(system.dims))
+    ends = np.vstack([np.where(np.eye(dims), bound, zero) for bound in (system.low, system.high)])
+    axis_ends = iter(rng.permutation(ends[(ends != zero).any(axis=1)]))
+    while True:
+        point = rng.uniform(system.low, system.high)
+        if (goal := next(axis_ends, None)) is None:
+            bound = np.where(rng.random(dims) < 0.5, system.low, system.high)
+            goal = np.where(rng.random(dims) < rng.random(), zero, bound)
+            goal = np.where(rng.random(dims) < ON_FACES, goal, point)
+        yield system.clip(point + TOWARD_FACE * (goal - point))
 
 
 def _near(archive: Archive, rng: np.random.Generator) -> Floats:

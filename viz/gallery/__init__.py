@@ -1,0 +1,1 @@
+"""Real problems, each with a drawing of its answers."""

@@ -1,4 +1,4 @@
-"""Bring a formula, targets or points, and send them through the stages."""
+"""Bring a formula, equations, a fitness, targets or points, and send them through the stages."""
 
 import streamlit as st
 
@@ -13,7 +13,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     knob(visit, "seed", visit.settings, width=130)
     st.space("stretch")
     own_files.save_and_open(visit)
-if visit.settings.bring == "formula":
+if visit.settings.bring in own_formula.KINDS:
     own_formula.show(visit)
 else:
     own_files.show(visit)

@@ -1,4 +1,4 @@
-"""The two chains of stages.
+"""The chains of stages: one for each lecture, and the gallery by itself.
 
 A stage's module in viz/scenes has `scene(settings)`, the `GROUPS` of knobs that it depends on, in
 the order in which "More settings" lists them, and the knobs that it keeps `IN_VIEW`.
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
+from zlib import crc32
 
 from viz.settings import OWN_DATA, Settings
 lazy from viz.scenes import harmony_search
@@ -17,7 +18,9 @@ lazy from viz.scenes.model import Scene
 CHAINS = frozendict(
     lecture1=("targets", "pbil", "model_creation", "evolution", "elimination", "sharing_ga"),
     lecture2=("harmony_search", "eigenvector_map", "kmeans", "hooke_jeeves", "pipeline"),
+    gallery=("gallery",),
 )
+_GIVEN = ("formula", "bounds", "goal", "fitness", "equations", "equation_bounds", "own_points")
 
 
 @dataclass(frozen=True)
@@ -68,12 +71,13 @@ class Stage:
         return scene
 
     def cursor(self, settings: Settings) -> str:
-        """The name under which the player remembers its step."""
-        return self.scene_name(settings)
+        """The name under which the player remembers its step. A new formula starts afresh."""
+        typed = [self.relevant(settings).changed.get(key) for key in _GIVEN]
+        return self.scene_name(settings) + (f"-{crc32(repr(typed).encode())}" if any(typed) else "")
 
     def opening_step(self, settings: Settings) -> int:
         """Where a visitor who has no cursor here starts: at the swarm that was handed on."""
-        handed_on = self.cursor(settings) == "harmony_search" and settings.stop
+        handed_on = self.scene_name(settings) == "harmony_search" and settings.stop
         return harmony_search.step_at(self.relevant(settings), settings.stop) if handed_on else 0
 
     def transplant(self, scenario: Settings, settings: Settings) -> Settings:

@@ -14,7 +14,7 @@ from mpbil.inputs.bounds import parse_bounds
 from mpbil.inputs.files.cells import shown
 from mpbil.inputs.files.grid import decode
 from mpbil.inputs.files.targets import bit_strings, parse_targets
-from mpbil.inputs.formula import MAX_LENGTH, Formula
+from mpbil.inputs.formula import MAX_LENGTH, BitFormula, Equations, Formula
 from mpbil.inputs.limits import LIBRARY_LIMITS, Limits, check_shape
 
 FORMAT = "mpbil-problem"
@@ -34,6 +34,9 @@ class Problem:
     points: Floats | None = None
     settings: Mapping[str, str] = field(default_factory=dict)  # the app's link keys
     version: int = VERSION  # of the file, and so of the defaults that `settings` leaves out
+    equations: Equations | None = None
+    equation_bounds: str | None = None
+    fitness: BitFormula | None = None
 
 
 def dump_problem(problem: Problem, *, limits: Limits = LIBRARY_LIMITS) -> bytes:
@@ -46,6 +49,10 @@ def dump_problem(problem: Problem, *, limits: Limits = LIBRARY_LIMITS) -> bytes:
         "maximise": problem.maximise,
         "targets": None if problem.targets is None else bit_strings(problem.targets.bits),
         "points": None if problem.points is None else problem.points.tolist(),
+        "equations": problem.equations and problem.equations.text,
+        "equation_bounds": problem.equation_bounds,
+        "fitness": problem.fitness and problem.fitness.text,
+        "n_bits": problem.fitness and problem.fitness.n_bits,
         "settings": dict(problem.settings),
     }
     lines = [f'  "{key}": {json.dumps(part)}' for key, part in parts.items() if part is not None]
@@ -66,6 +73,9 @@ def load_problem(data: bytes, *, limits: Limits = LIBRARY_LIMITS) -> Problem:
     formula = Formula(parts["formula"]) if "formula" in parts else None
     if formula and "bounds" in parts:
         parse_bounds(parts["bounds"], formula.dims)
+    equations = Equations(parts["equations"]) if "equations" in parts else None
+    if equations and "equation_bounds" in parts:
+        parse_bounds(parts["equation_bounds"], equations.dims)
     return Problem(
         formula=formula,
         bounds=parts.get("bounds"),
@@ -74,6 +84,9 @@ def load_problem(data: bytes, *, limits: Limits = LIBRARY_LIMITS) -> Problem:
         points=_points(parts["points"], limits) if "points" in parts else None,
         settings=_settings(parts.get("settings", {})),
         version=parts["version"],
+        equations=equations,
+        equation_bounds=parts.get("equation_bounds"),
+        fitness=BitFormula(parts["fitness"], parts.get("n_bits")) if "fitness" in parts else None,
     )
 
 
@@ -85,6 +98,10 @@ _TYPES = {
     "maximise": bool,
     "targets": list,
     "points": list,
+    "equations": str,
+    "equation_bounds": str,
+    "fitness": str,
+    "n_bits": int,
     "settings": dict,
 }
 
@@ -112,7 +129,9 @@ def _parts(data: bytes) -> dict[str, Any]:
         )
     parts = {key: part for key, part in parts.items() if part is not None}
     for key, part in parts.items():
-        if type(part) is not _TYPES.get(key) or (key == "bounds" and len(str(part)) > MAX_LENGTH):
+        if type(part) is not _TYPES.get(key) or (
+            key.endswith("bounds") and len(str(part)) > MAX_LENGTH
+        ):
             raise _damaged(key)
     return parts
 

@@ -8,12 +8,12 @@ from mpbil.core import Bits
 from mpbil.problems.gallery import STATES
 from mpbil.problems.puzzles import Colouring, Knapsack, Queens, SpinGlass
 from viz.charts import palette
-from viz.charts.palette import BLUE, MIST, NAVY, ORANGE, PAPER, RED, SILVER, SKY, SLATE
+from viz.charts.palette import BLUE, INK, MIST, NAVY, ORANGE, PAPER, RED, SILVER, SKY, SLATE
 from viz.gallery.shapes import Shape, arc, fill, label, rectangle, stroke
 
 type Puzzle = Queens | Knapsack | Colouring | SpinGlass
 
-_CROWN = np.array([(-3, -3), (3, -3), (4, 3), (1.7, 0), (0, 4), (-1.7, 0), (-4, 3)]) / 10
+_CROWN = np.array([(-3, -3), (3, -3), (4, 3), (1.7, 0), (0, 4), (-1.7, 0), (-4, 3)]) / 8.6
 _ARROW = np.array([(0, 3.2), (2.8, -0.2), (1, -0.2), (1, -3), (-1, -3), (-1, -0.2), (-2.8, -0.2)])
 _MAP_COLORS = BLUE, ORANGE, palette.GREEN, palette.PINK
 # Rough outlines, as degrees east and south.
@@ -57,9 +57,9 @@ def _board(queens: Queens, string: Bits | None) -> list[Shape]:
     # Rows wound one way and columns the other cancel where they cross: one polygon for all.
     stripes = np.vstack([rectangle(0, n, size, n + 1) for n in range(0, size, 2)])
     chequers = np.vstack([stripes, stripes[:1], stripes[:, ::-1]]) / size - 0.5
-    shapes = [fill(rectangle(-0.5, -0.5, 0.5, 0.5), MIST), fill(chequers, SKY, 0.4)]
+    shapes = [fill(rectangle(-0.5, -0.5, 0.5, 0.5), MIST), fill(chequers, SKY, 0.28)]
     for row, column in enumerate([] if string is None else queens.columns(string[None])[0]):
-        shapes.append(fill((_CROWN + (column + 0.5, size - row - 0.5)) / size - 0.5, NAVY))
+        shapes.append(fill((np.add(_CROWN, (column + 0.5, size - row - 0.5))) / size - 0.5, NAVY))
     return shapes
 
 
@@ -94,7 +94,7 @@ def shelf(bag: Knapsack) -> list[Shape]:
 def _item(bag: Knapsack, item: int, box: np.ndarray) -> list[Shape]:
     words = f"{bag.weights[item]} kg, ${bag.values[item]}"
     color = palette.group_color(item // 2 + 3 * (item % 2))
-    return [fill(box, color, 0.62), label(box.mean(axis=0), words, size=13)]
+    return [fill(box, color, 0.62), label(box.mean(axis=0), words, size=12)]
 
 
 def _map(colouring: Colouring, string: Bits | None) -> list[Shape]:
@@ -105,7 +105,7 @@ def _map(colouring: Colouring, string: Bits | None) -> list[Shape]:
         *outline, middle = (degrees.reshape(-1, 2) - (133.5, 25)) * (0.0315, -0.035)
         color = _MAP_COLORS[colours[place]] if place < len(colours) else SILVER
         shapes += [fill(outline, color), stroke([*outline, outline[0]], PAPER, 1)]
-        shapes += [label(middle, state, PAPER, 18)] * (string is None)
+        shapes += [label(middle, state, INK if place else PAPER, 18)] * (string is None)
     return shapes
 
 

@@ -10,7 +10,7 @@ from mpbil.core import Floats
 from mpbil.inputs import Equations
 from viz.charts.curves import padded
 from viz.charts.marks import RELIEF
-from viz.charts.palette import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SLATE
+from viz.charts.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PINK, RED, SLATE
 from viz.charts.panel import Axis, Columns, Layer, Marks, Panel
 from viz.gallery import shapes
 from viz.gallery.shapes import Shape
@@ -29,10 +29,10 @@ _LAYERS = (
     Layer("path", "line", RED, size=3),
     Layer("skipped", "segment", RED, size=2, dashed=True),
     Layer("samples", "point", INK, size=6),
-    Layer("roots", "point", INK, size=13),
-    Layer("reached", "ring", RED, size=28),
+    Layer("roots", "point", INK, size=12),
+    Layer("reached", "ring", RED, size=34),
     Layer("walker", "point", RED, size=11),
-    Layer("names", "text", INK, size=15, bold=True, apart=True),
+    Layer("names", "text", PAPER, size=14, bold=True, halo=False),
 )
 
 
@@ -44,7 +44,7 @@ class RootMap:
 
     def __init__(self, system: System, run: RootRun) -> None:
         self.equations = equations = run.equations
-        spans = [padded(pair, 0 if pair[0] < pair[1] else 1) for pair in run.bounds]
+        spans = [pair if pair[0] < pair[1] else padded(pair) for pair in run.bounds]
         self.view = spans[0], spans[min(1, len(spans) - 1)]
         self._plane, self.curves = None, list[Shape]()
         if system.is_fit or equations.dims > 2:
@@ -79,7 +79,9 @@ class RootMap:
         if self._plane:
             ground = RELIEF if dims > 1 else (Layer("ground", "line", SLATE),)
             marks: Marks = {layer.name: self._plane.ground[layer.name] for layer in ground}
-            return Panel("map", title, *axes, *self.view, (*ground, *_LAYERS), marks, equal=dims > 1)
+            return Panel(
+                "map", title, *axes, *self.view, (*ground, *_LAYERS), marks, equal=dims > 1
+            )
         count = len(self.equations.latex_lines)
         keys = tuple(
             ("━", color, f"gallery.{name}.curve{number}")
@@ -87,7 +89,9 @@ class RootMap:
         )
         marks = shapes.marks("zeros", [self.curves])
         equal = dims > 1 and bool(1 / 3 < np.ptp(self.view[0]) / np.ptp(self.view[1]) < 3)
-        return Panel("map", title, *axes, *self.view, _LAYERS, marks, keys, None, None, 22, equal=equal)
+        return Panel(
+            "map", title, *axes, *self.view, _LAYERS, marks, keys, None, None, 22, equal=equal
+        )
 
 
 @shared

@@ -39,7 +39,9 @@ def label(place: ArrayLike, words: Any, color: str = INK, size: float = 14) -> S
     return Shape("label", np.array([place], dtype=float), color, 1, size, words)
 
 
-def arc(centre: ArrayLike, radius: float, start: float = 0, turns: float = 1, n: int = 14) -> Floats:
+def arc(
+    centre: ArrayLike, radius: float, start: float = 0, turns: float = 1, n: int = 14
+) -> Floats:
     angles = start + np.linspace(0, 2 * np.pi * turns, n)
     return np.asarray(centre) + radius * np.column_stack([np.cos(angles), np.sin(angles)])
 
@@ -91,7 +93,9 @@ def _columns(parts: list[tuple[int, int, Shape]]) -> Columns:
         return {"x": x, "y": y, **each}
     counts = [len(shape.points) for shape in shapes]
     repeated = {
-        field: values[0] if field != "series" and len(set(values)) == 1 else np.repeat(values, counts)
+        field: values[0]
+        if field != "series" and len(set(values)) == 1
+        else np.repeat(values, counts)
         for field, values in each.items()
     }
     return {"x": x, "y": y, **repeated}

@@ -1,5 +1,7 @@
 """Drawings of the gallery's systems: poses of an arm, pairs of tanks, and fitted peaks."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from mpbil.core import Floats
@@ -16,14 +18,14 @@ _BELLS = BLUE, ORANGE, GREEN
 
 def pose(arm: Arm, angles: Floats, color: str, opacity: float = 1) -> list[Shape]:
     joints = arm.joints(angles[None])[0]
-    radii = 0.024, 0.019, 0.014
+    radii = 0.015, 0.012, 0.009
     links = [capsule(*joints[n : n + 2], radius) for n, radius in enumerate(radii)]
-    edges = [capsule(*joints[n : n + 2], radius + 0.006) for n, radius in enumerate(radii)]
-    hubs = [arc(joint, 0.033 - 0.004 * n) for n, joint in enumerate(joints[1:3])]
+    edges = [capsule(*joints[n : n + 2], radius + 0.004) for n, radius in enumerate(radii)]
+    hubs = [arc(joint, 0.022 - 0.003 * n) for n, joint in enumerate(joints[1:3])]
     return [
         *(fill(edge, PAPER, opacity) for edge in edges),
         *(fill(part, color, opacity) for part in (*links, *hubs)),
-        *(fill(arc(joint, 0.012), PAPER, opacity) for joint in joints[1:3]),
+        *(fill(arc(joint, 0.009), PAPER, opacity) for joint in joints[1:3]),
     ]
 
 
@@ -36,20 +38,23 @@ def reach(arm: Arm) -> list[Shape]:
         count = len(Arm(middle, 0).solutions())
         ring = np.vstack([arc(_ORIGIN, outer, n=90), arc(_ORIGIN, inner, turns=-1, n=60)])
         words = Phrase("gallery.arm.count", {"count": count})
-        shapes += [fill(ring, MIST, 1 if count > 2 else 0.4), label((0, -middle), words, GREY)]
+        shapes += [fill(ring, MIST, 1 if count > 2 else 0.4), label((0, -middle), words, SLATE)]
     return shapes
 
 
 def shoulder() -> list[Shape]:
     foot = [(-0.075, -0.085), (0.075, -0.085), (0.035, 0), (-0.035, 0)]
-    return [fill(foot, SLATE), fill(arc(_ORIGIN, 0.05, n=24), SLATE), fill(arc(_ORIGIN, 0.018), PAPER)]
+    return [
+        fill(foot, SLATE),
+        fill(arc(_ORIGIN, 0.05, n=24), SLATE),
+        fill(arc(_ORIGIN, 0.018), PAPER),
+    ]
 
 
 def tanks(state: Floats, number: int) -> list[Shape]:
     """Each tank is filled to its temperature, and the pipe over them recycles."""
     pipe = [(-0.62, -0.2), (0.98, -0.2), (0.98, 0.46), (-0.62, 0.46), (-0.62, -0.2)]
-    shapes = [fill(rectangle(*np.sort([a, b], axis=0).ravel() + [-0.015, -0.015, 0.015, 0.015]), GREY)
-              for a, b in zip(pipe, pipe[1:], strict=False)]
+    shapes = [fill(capsule(start, end, 0.018), GREY) for start, end in pairwise(np.array(pipe))]
     for middle, heat in zip((-0.18, 0.54), state.tolist(), strict=True):
         color = next(color for limit, color in _HEATS if heat < limit)
         left, right = middle - 0.27, middle + 0.27

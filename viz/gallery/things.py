@@ -29,7 +29,7 @@ class Poses:
         self.arm, self.answers = arm, answers
         joints = arm.joints(answers).reshape(-1, 2)
         around = np.vstack([joints, (0, 0), (arm.target_x, arm.target_y)])
-        middle, half = (around.min(0) + around.max(0)) / 2, np.ptp(around, axis=0).max() / 2 + 0.2
+        middle, half = (around.min(0) + around.max(0)) / 2, np.ptp(around, axis=0).max() / 2 + 0.16
         (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
         self._close: View = ((left, right), (bottom, top)) if len(answers) else _WHOLE_REACH
 
@@ -53,6 +53,8 @@ class Poses:
             systems.pose(self.arm, angles, group_color(n), 1 if n in lit or not lit else 0.35)
             for n, angles in enumerate(self.answers[:count])
         ]
+        if trial is not None:
+            poses = [[replace(shape, opacity=0.25) for shape in pose] for pose in poses]
         if trial is not None or not count:
             poses.append(systems.pose(self.arm, _AT_REST if trial is None else trial, GREY))
         return shapes.marks("poses", poses)

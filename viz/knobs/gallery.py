@@ -38,5 +38,7 @@ KNOBS = (
     _knob("colours", Whole(3, 4), 4),
     _knob("glass", Whole(1, 20), 6),
     Knob("equations", "gallery", Typed(MAX_FORMULA), "", own_switch="exhibit", widget=False),
-    Knob("equation_bounds", "gallery", Typed(MAX_FORMULA), "-5 5", own_switch="exhibit", widget=False),
+    Knob(
+        "equation_bounds", "gallery", Typed(MAX_FORMULA), "-5 5", own_switch="exhibit", widget=False
+    ),
 )

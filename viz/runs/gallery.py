@@ -1,17 +1,20 @@
 """The problem that the gallery's knobs describe, and the search for all its answers."""
 
+from collections import deque
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 import mpbil
+from mpbil.binary.adaptive.steps import BitRound
 from mpbil.continuous.adaptive.equations.report import SolutionsResult
 from mpbil.continuous.adaptive.equations.search import Attempt
 from mpbil.core import Result
 from mpbil.errors import InputError
 from mpbil.inputs import Equations, parse_bounds, parse_equations
 from mpbil.problems.gallery import Arm, Peaks, Reactors, australia, rucksack
-from mpbil.problems.puzzles import Queens, SpinGlass
+from mpbil.problems.puzzles import Colouring, Knapsack, Queens, SpinGlass
 from viz.gallery.puzzles import Puzzle
 from viz.knobs.gallery import exhibit
 from viz.runs.cache import shared, watch
@@ -19,6 +22,7 @@ from viz.settings import Settings
 
 ROOT_BUDGET, BIT_BUDGET = 40_000, 2_000_000
 GLASS_SIDE = 5
+PUZZLES = Queens, Knapsack, Colouring, SpinGlass
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,9 @@ def problem_of(settings: Settings) -> System | Puzzle:
         case "spins":
             return SpinGlass.random(GLASS_SIDE, settings.glass)
     if not settings.equations:
-        raise InputError("no_own_equations", "Type your equations on the page “Your problem” first.")
+        raise InputError(
+            "no_own_equations", "Type your equations on the page “Your problem” first."
+        )
     return OwnSystem(settings.equations, settings.equation_bounds)
 
 
@@ -70,7 +76,12 @@ def root_run(system: System, seed: int) -> RootRun:
     equations = parse_equations(system.equations)
     bounds = parse_bounds(system.bounds, equations.dims)
     steps = mpbil.find_roots_steps(
-        equations, bounds, vectorized=True, maxfev=ROOT_BUDGET, rng=seed, least_squares=system.is_fit
+        equations,
+        bounds,
+        vectorized=True,
+        maxfev=ROOT_BUDGET,
+        rng=seed,
+        least_squares=system.is_fit,
     )
     attempts: list[Attempt] = []
 
@@ -81,9 +92,11 @@ def root_run(system: System, seed: int) -> RootRun:
 
 
 @shared
-def puzzle_run(puzzle: Puzzle, seed: int) -> Result:
+def puzzle_run(puzzle: Puzzle, seed: int) -> tuple[Result, BitRound]:
+    """The result, and the last round, which holds the optima in the order met."""
+    last: deque[Any] = deque(maxlen=1)
     steps = mpbil.multi_pbil_steps(puzzle, puzzle.n_bits, maxfev=BIT_BUDGET, rng=seed)
-    return watch(steps, lambda _: None, lambda step: step.nfev / BIT_BUDGET)
+    return watch(steps, last.append, lambda step: step.nfev / BIT_BUDGET), last[0]
 
 
 @shared

@@ -1,8 +1,7 @@
 """The gallery: a real problem, and each of its answers as it is found."""
 
-from mpbil.problems.puzzles import Colouring, Knapsack, Queens, SpinGlass
 from viz.knobs.gallery import OF_EXHIBIT, exhibit
-from viz.runs.gallery import problem_of
+from viz.runs.gallery import PUZZLES, problem_of
 from viz.scenes.model import Scene
 from viz.scenes.puzzle_wall import puzzle_scene
 from viz.scenes.root_search import root_scene
@@ -14,6 +13,6 @@ IN_VIEW = tuple(key for keys in OF_EXHIBIT.values() for key in keys)
 
 def scene(settings: Settings) -> Scene:
     problem = problem_of(settings)
-    if isinstance(problem, Queens | Knapsack | Colouring | SpinGlass):
+    if isinstance(problem, PUZZLES):
         return puzzle_scene(exhibit(settings), problem, settings.seed)
     return root_scene(exhibit(settings), problem, settings.seed)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mpbil.binary.adaptive.search import search
 from mpbil.inputs import bit_strings
 from mpbil.problems.puzzles import Colouring, Knapsack, Queens, SpinGlass
 from viz.charts.curves import PROGRESS, head
@@ -22,9 +23,9 @@ _SMALL_AFTER = 9  # answers: from then on the newest is also shown by itself
 
 
 def puzzle_scene(name: str, puzzle: Puzzle, seed: int) -> Scene:
-    result = puzzle_run(puzzle, seed)
-    order = np.argsort(result.found_at, kind="stable")
-    strings, found_at = result.xl[order], result.found_at[order]
+    result, last = puzzle_run(puzzle, seed)
+    order = np.argsort(last.found_at, kind="stable")
+    strings, found_at = last.found[order], last.found_at[order]
     drawings = [drawing(puzzle, string) for string in strings]
     wall, told = Wall(drawings, width_of(puzzle), _WALL_SHAPE), _told(puzzle, result.fun)
     is_bag = isinstance(puzzle, Knapsack)
@@ -61,18 +62,21 @@ def puzzle_scene(name: str, puzzle: Puzzle, seed: int) -> Scene:
             marks,
             now=count + 0.5 * (nfev == result.nfev),
             spans={"wall": wall.view(count)},
-            waiting=() if count or is_bag else ("beside",),
-            show=("wall", "beside" if is_beside else PROGRESS),
+            waiting=() if count else (PROGRESS,) if is_bag else (PROGRESS, "beside"),
+            show=("wall", "beside" if is_beside else PROGRESS)[: 1 + bool(count or is_bag)],
             seconds=0.5,
         )
 
     cues = [Cue(partial(frame, "puzzle", "", range(0), 0))]
     for new in batches(len(strings)):
-        draw = partial(frame, "optima", "", new, int(found_at[new.stop - 1]))
+        line = "search" if last.source[order[new.stop - 1]] < 0 else "spread"
+        draw = partial(frame, "optima", line, new, int(found_at[new.stop - 1]))
         cues.append(Cue(draw, event=True, stop=new.stop in (1, 2, len(strings))))
     ending = "settled" if result.success else "spent"
-    cues.append(Cue(partial(frame, ending, "", range(len(strings), len(strings)), result.nfev)))
-    rows = zip(bit_strings(strings), result.funl[order], found_at, result.hits[order], strict=True)
+    cues.append(
+        Cue(partial(frame, ending, "judge", range(len(strings), len(strings)), result.nfev))
+    )
+    rows = zip(bit_strings(strings), puzzle(strings), found_at, last.hits[order], strict=True)
     table = list(rows)
     return Scene(
         "gallery",
@@ -80,6 +84,7 @@ def puzzle_scene(name: str, puzzle: Puzzle, seed: int) -> Scene:
         cues,
         {"found": len(strings), "evaluations": result.nfev, "known": len(known_answers(puzzle))},
         progress.marks["curve"],
+        sources=(search,),
         code="bit_code",
         about=Phrase(f"gallery.{name}.question"),
         sheet=lambda: Sheet("optima", ("bits", "fitness", "found_at", "hits"), table),

@@ -25,7 +25,7 @@ _TOLD_FROM_START = 2  # descents that take two steps
 _QUIET_STEPS = 3
 _MOST_PATHS, _MOST_NAMED, _LONGEST_ABOUT = 40, 20, 200
 _LAST_STEP = 10**6
-_LINES = {"start": "start", "new": "keep", "mirror": "mirror", "known": "count", "more": "count"}
+_LINES = {"start": "start", "new": "keep", "mirror": "mirror", "known": "count"}
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,14 @@ class _Story:
             if len(batch) == 1:
                 singles[n] = "mirror" if attempts[n].origin == "mirror" else "new"
         cuts |= {n + shift for n in singles for shift in (0, 1)}
-        cuts |= set(np.linspace(max(cuts - {total}, default=0), total, _QUIET_STEPS + 1).astype(int))
+        cuts |= set(
+            np.linspace(max(cuts - {total}, default=0), total, _QUIET_STEPS + 1).astype(int)
+        )
         beats, done, told = [_Beat("posed", range(0))], 0, 0
         for cut in sorted(cuts - {0}):
             kind = singles.get(done, "more") if cut == done + 1 else "more"
+            if kind == "more" and cut == done + 1 and attempts[done].outcome == "stalled":
+                kind = "stalled"
             if kind == "new" and (told := told + 1) <= _TOLD_FROM_START:
                 beats.append(_Beat("start", range(done, cut)))
             beats.append(_Beat(kind, range(done, cut)))
@@ -123,6 +127,7 @@ class _Story:
         if self.name == "arm":
             marks["roots"] = roots | {"color": [group_color(n) for n in range(count)]}
         if self.name in ("reactors", "own") and count <= _MOST_NAMED:
+            marks["roots"] = roots | {"size": 23}
             marks["names"] = roots | {"label": list(range(1, count + 1))}
         shown = attempts[beat.attempts.start : beat.attempts.stop][-_MOST_PATHS:]
         if beat.kind == "more":

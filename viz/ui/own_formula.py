@@ -1,78 +1,150 @@
-"""A typed formula: shown back as mathematics, solved, and handed to the stages."""
+"""What is typed as mathematics: shown back as it was read, solved, and handed to the stages."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from mpbil.continuous import FUNCTIONS, MinimaResult
-from mpbil.errors import InputError
-from mpbil.inputs import Formula
-from viz.runs.landscape import landscape_of
-from viz.runs.pipeline import pipeline_run
+from mpbil.continuous import FUNCTIONS
+from mpbil.core import Result
+from mpbil.errors import InputError, check_whole
+from mpbil.inputs import (
+    bit_strings,
+    parse_bit_formula,
+    parse_bounds,
+    parse_equations,
+    parse_formula,
+)
+from mpbil.inputs.formula.function import Typed
+from viz.gallery.cards import EXAMPLE
+from viz.limits import MAX_BITS
+from viz.runs.gallery import OwnSystem, root_run
+from viz.runs.own_answers import minima_of, optima_of
 from viz.settings import Settings
-from viz.stages import chain
 from viz.ui.controls import knob
+from viz.ui.gallery import open_exhibit
+from viz.ui.hand_over import as_squares, stage_buttons
 from viz.ui.notices import as_plain_text
 from viz.ui.progress import show_stopped, showing_progress
 from viz.ui.visit import Visit
 
+# For each kind, its knobs with their widths, the text first.
+KINDS: Mapping[str, Mapping[str, Any]] = {
+    "formula": {"formula": "stretch", "bounds": 240, "goal": 150},
+    "equations": {"equations": "stretch", "equation_bounds": 240},
+    "fitness": {"fitness": "stretch", "fitness_bits": 150},
+}
+_EXAMPLES: Mapping[str, Mapping[str, Any]] = {
+    "formula": {"formula": FUNCTIONS["himmelblau"].formula, "bounds": "-6 6"},
+    "equations": {"equations": EXAMPLE.equations, "equation_bounds": EXAMPLE.bounds},
+    "fitness": {
+        "fitness": "(x1 or x2) + (not x2 or x3) + (x3 xor x4) + (x4 or not x5) + (x5 xor x6) "
+        "+ (not x1 or not x6) + (x7 xor x8) + (x8 or not x3)",
+        "fitness_bits": 0,
+    },
+}
+_MOST_ROWS = 10_000
+
 
 def show(visit: Visit) -> None:
-    text = visit.text
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        knob(visit, "formula", visit.settings)
-        knob(visit, "bounds", visit.settings, width=240)
-        knob(visit, "goal", visit.settings, width=150)
-    if not visit.settings.formula.strip():
-        st.markdown(text("your_problem.formula_hint"))
-        example = {"formula": FUNCTIONS["himmelblau"].formula, "bounds": "-6 6"}
-        st.button(text("your_problem.example"), on_click=partial(visit.turn, **example))
+    text, kind = visit.text, visit.settings.bring
+    with st.container(horizontal=True):
+        for key, width in KINDS[kind].items():
+            knob(visit, key, visit.settings, width=width)
+    if not getattr(visit.settings, kind).strip():
+        st.markdown(text(f"your_problem.{kind}_hint"))
+        st.button(text("your_problem.example"), on_click=partial(visit.turn, **_EXAMPLES[kind]))
         return
-    wanted = _as_solved(visit.settings)
     try:
-        landscape = landscape_of(wanted)
-        assert isinstance(landscape.source, Formula)
-        st.latex(f"f({', '.join(landscape.source.latex_variables)}) = {landscape.source.latex}")
-        if landscape.source.has_plain_log:
-            st.caption(text("your_problem.plain_log"))
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(text("your_problem.step_through"), width="content")
-            for stage in chain("lecture2"):
-                st.button(text(f"pages.{stage.page}"), on_click=_open, args=(visit, stage.page))
-        if visit.stopped == wanted:
-            show_stopped(visit, st.empty(), "your_problem.stopped")
-            return
-        with showing_progress(st.empty(), text, partial(setattr, visit, "stopped", wanted)):
-            result = pipeline_run(wanted).result
+        {"formula": _formula, "equations": _equations, "fitness": _fitness}[kind](visit)
     except InputError as error:
         st.error(as_plain_text(text.error(error)))
-        return
-    _answers(visit, result, landscape.source, landscape.sign)
 
 
-def _as_solved(settings: Settings) -> Settings:
-    own = {key: getattr(settings, key) for key in ("seed", "formula", "bounds", "goal")}
-    return Settings(function="own", method="adaptive", **own)
+def _formula(visit: Visit) -> None:
+    text, settings = visit.text, visit.settings
+    formula = parse_formula(settings.formula)
+    bounds = parse_bounds(settings.bounds, formula.dims)
+    _show_back(visit, formula, f"f({', '.join(formula.latex_variables)}) = {formula.latex}")
+    own = {key: getattr(settings, key) for key in KINDS["formula"]}
+    with _step_through(visit):
+        stage_buttons(visit, Settings(function="own", **own))
+    solve = partial(minima_of, formula, bounds, settings.goal == "maximise", settings.seed)
+    if result := _solved(visit, solve):
+        facts = {"count": len(result.xl), "local": len(result.xl_local), "evaluations": result.nfev}
+        found = text(f"your_problem.found.{settings.goal}", **facts)
+        table = dict(zip(formula.variables, result.xl.T, strict=True)) | {"f(…)": result.funl}
+        _answers(visit, result, f"{found} {text(f'stops.{result.stop}')}", table)
 
 
-def _open(visit: Visit, page: str) -> None:
-    solved = _as_solved(visit.settings)
-    visit.update(settings=chain("lecture2")[0].transplant(solved, visit.settings))
-    visit.go(page)
-    visit.jump_to(0)
+def _equations(visit: Visit) -> None:
+    text, settings = visit.text, visit.settings
+    system = OwnSystem(settings.equations, settings.equation_bounds)
+    equations = parse_equations(system.equations)
+    parse_bounds(system.bounds, equations.dims)
+    _show_back(visit, equations, equations.latex)
+    with _step_through(visit):
+        watch = text("your_problem.root_search")
+        st.button(watch, on_click=open_exhibit, args=(visit, "own"), type="primary")
+        stage_buttons(visit, as_squares(system), borrowed=True)
+    if result := _solved(visit, lambda: root_run(system, settings.seed).result):
+        separate = int((~result.on_curve).sum())
+        found = text("your_problem.found.roots", count=separate, evaluations=result.nfev)
+        table: dict[str, Any] = dict(zip(equations.variables, result.xl.T, strict=True))
+        if result.on_curve.any():
+            table[text("your_problem.on_curve")] = result.on_curve
+        _answers(visit, result, f"{found} {text(f'your_problem.ended.{result.stop}')}", table)
 
 
-def _answers(visit: Visit, result: MinimaResult, formula: Formula, sign: int) -> None:
-    text = visit.text
-    facts = {"count": len(result.xl), "local": len(result.xl_local), "evaluations": result.nfev}
-    summary = text(f"your_problem.found.{visit.settings.goal}", **facts)
-    (st.success if result.success else st.warning)(f"{summary} {text(f'stops.{result.stop}')}")
+def _fitness(visit: Visit) -> None:
+    text, settings = visit.text, visit.settings
+    fitness = parse_bit_formula(settings.fitness, settings.fitness_bits or None)
+    n_bits = check_whole("fitness_bits", fitness.n_bits, 2, MAX_BITS)
+    _show_back(visit, fitness, f"f = {fitness.latex}")
+    with _step_through(visit):
+        stage_buttons(visit, Settings(layout="fitness", fitness=settings.fitness, n_bits=n_bits))
+    if result := _solved(visit, partial(optima_of, fitness, settings.seed)):
+        found = text("your_problem.found.bits", count=len(result.xl), evaluations=result.nfev)
+        ending = "settled" if result.success else result.stop
+        ended = text.table("your_problem.ended")
+        names = f"{fitness.variables[0]}…{fitness.variables[-1]}"
+        table = {names: bit_strings(result.xl), "f(…)": result.funl}
+        _answers(visit, result, f"{found} {ended.get(ending, ended['maxfev'])}", table)
+
+
+def _show_back(visit: Visit, typed: Typed, latex: str) -> None:
+    st.latex(latex)
+    if typed.has_plain_log:
+        st.caption(visit.text("your_problem.plain_log"))
+
+
+def _step_through(visit: Visit) -> Any:
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    row.markdown(visit.text("your_problem.step_through"), width="content")
+    return row
+
+
+def _solved[Found: Result](visit: Visit, solve: Callable[[], Found]) -> Found | None:
+    keys = "seed", *KINDS[visit.settings.bring]
+    wanted = Settings(**{key: getattr(visit.settings, key) for key in keys})
+    if visit.stopped == wanted:
+        show_stopped(visit, st.empty(), "your_problem.stopped")
+        return None
+    with showing_progress(st.empty(), visit.text, partial(setattr, visit, "stopped", wanted)):
+        return solve()
+
+
+def _answers(visit: Visit, result: Result, verdict: str, table: dict[str, Any]) -> None:
+    """The cells stay numbers, so that the table's download is one that programs can read."""
+    (st.success if result.success else st.warning)(verdict)
     if len(result.xl):
-        columns = np.column_stack([result.xl, sign * result.funl]).T
-        names = [*formula.variables, "f(…)"]
-        table = {
-            name: [text.format_field(value, ".8g") for value in column]
-            for name, column in zip(names, columns, strict=True)
-        }
-        st.dataframe(table, height=min(260, 38 + 35 * len(result.xl)))
+        if len(result.hits):
+            table[visit.text("your_problem.arrivals")] = result.hits
+        decimals = [name for name in table if np.asarray(table[name][:1]).dtype.kind == "f"]
+        st.dataframe(
+            {name: column[:_MOST_ROWS] for name, column in table.items()},
+            height=min(260, 38 + 35 * len(result.xl)),
+            column_config={name: st.column_config.NumberColumn(format="%.8g") for name in decimals},
+        )

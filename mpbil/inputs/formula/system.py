@@ -47,7 +47,9 @@ class Equations(Typed):
             self._refuse_doubtful_e(tokens)
         self.latex_lines = tuple(f"{to_latex(left)} = {to_latex(right)}" for left, right in sides)
         self.latex = r"\begin{matrix}" + r" \\ ".join(self.latex_lines) + r"\end{matrix}"
-        squares = (f"({left})^2" if right == "0" else f"({left}-({right}))^2" for left, right in lines)
+        squares = (
+            f"({left})^2" if right == "0" else f"({left}-({right}))^2" for left, right in lines
+        )
         self.squares = f"f({', '.join(self.variables)}) = {' + '.join(squares)}"
         self._residuals = [evaluator(residual, self.variables) for residual in residuals]
 

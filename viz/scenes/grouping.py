@@ -88,7 +88,7 @@ class Subject:
         """The part of the plane that the points fill."""
         if self.plane and self.dims == 1:
             return self.plane.xspan, self.plane.yspan
-        air = 0.14 if self.size < 20 else 0.06
+        air = 0.14 if self.size < 20 else 0.11
         return padded(self.home["x"], air), padded(self.home["y"], air)
 
     @cached_property

@@ -90,7 +90,9 @@ class Act:
             Layer("centres", "point", size=centre),
             Layer("numbers", "text", PAPER, size=0.62 * centre, bold=True, halo=False),
             Layer("asked", "ring", INK, size=dot + 16),
-            Layer("tag", "text", INK, size=16, bold=True, lift=1.2 + dot / 16),
+            Layer(
+                "tag", "text", INK, size=16, bold=True, lift=1.2 + dot / 16 + 0.7 * (name == "map")
+            ),
         )
         place = subject.mapped if name == "map" else subject.home
         more: dict[str, Any] = {"marks": {"placed": picked(place, placed)} if placed else {}}

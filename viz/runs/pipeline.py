@@ -18,6 +18,7 @@ from viz.runs.thinning import Thinner
 from viz.settings import Settings
 
 RUN_GROUPS = (*SWARM_GROUPS, "stop", "map", "kmeans", "polish")
+_USUAL_GROUPS = 10  # until the eigengap has decided
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,10 @@ class _Recorder:
         self._halvings = max(1, math.log2(ratio))
         # Each stage's cost in calls of the function, so that one bar can move evenly over all.
         self._made = handed_on_early(settings) or settings.resolved("improvisations") or 1
-        self._costs = (
-            self._made,
-            settings.resolved("memory_size"),
-            25 * landscape.dims * self._halvings,
-        )
+        groups = settings.resolved("k") or _USUAL_GROUPS
+        grouping = settings.resolved("memory_size") * (1 + self._restarts * groups / 100)
+        polishing = 8 * landscape.dims * self._halvings * (1 + groups / 30)
+        self._costs = self._made, grouping, polishing
 
     def keep(self, step: Step) -> None:
         match step:

@@ -25,7 +25,7 @@ LAYERS = (
     Layer("worse", "point", RED, "hooke_jeeves.worse", 19, "x"),
     Layer("better", "point", GREEN, "hooke_jeeves.better", 17),
     Layer("base", "point", NAVY, "hooke_jeeves.base", 17, "square"),
-    Layer("changes", "text", size=17, bold=True, apart=True),
+    Layer("changes", "text", size=17, bold=True),
 )
 _SIDES = ("plus", "minus", "neither")  # by `kept`, which is -1 for neither
 _OUTCOMES = {Action.MOVE: 0, Action.PATTERN: 0, Action.RETREAT: 1}  # the others shrink or stop

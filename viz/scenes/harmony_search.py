@@ -115,14 +115,15 @@ class _Story:
         return self.plane.panel(
             "harmony_search.plane",
             Layer("guides", "segment", size=1.6, dashed=True),
+            Layer("heaps", "point", NAVY, opacity=0.16),
             Layer("swarm", "point", NAVY, "harmony_search.member", dot, timed=True),
             Layer("lent", "arrow", size=3.5),
             Layer("donors", "point", ORANGE, "harmony_search.donor", 17),
             Layer("worst", "ring", RED, "harmony_search.worst", 22),
             Layer("leaving", "point", RED, "harmony_search.leaving", 22, "x"),
             Layer("new", "point", INK, "harmony_search.new", 19, "diamond"),
-            Layer("counts", "text", size=19, lift=2.7, bold=True, apart=True),
-            Layer("labels", "text", size=17, bold=True, apart=True),
+            Layer("counts", "text", size=19, lift=2.7, bold=True),
+            Layer("labels", "text", size=17, bold=True),
             marks={"swarm": members},
         )
 
@@ -287,7 +288,7 @@ class _Story:
         if kind == "start" or companion == "ladder":
             marks["ladder"], companion = self.charts.ladder(time), "ladder"
         else:
-            marks["plane"] = {**plane, "counts": self.charts.counts(index)}
+            marks["plane"] = {**plane, **self.charts.counts(index)}
         if self.charts.occupied is not None:
             marks["progress"] = head(time, self.charts.occupied[index])
             share = {"part": self.charts.occupied[index], "whole": self.facts["n_minima"]}
@@ -299,6 +300,7 @@ class _Story:
             counters,
             marks,
             time,
+            self.charts.spans(time),
             waiting=self.charts.over_time if not time else () if companion else ("ladder",),
             show=("plane", companion or self.charts.over_time[0]),
         )

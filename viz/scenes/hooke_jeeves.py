@@ -147,7 +147,7 @@ class _Story:
         small = self.plane.panel("hooke_jeeves.all", *layers, marks=marks, name="all", **more)
         small = replace(small, title=Phrase("hooke_jeeves.all"), keys=(), phone_height=13)
         many = [parallel_panel(self.landscape.dims)] * (self.landscape.dims > 2)
-        return [replace(large, invite=None), small, self._step_panel(some), *many]
+        return [replace(large, invite=None, keys=()), small, self._step_panel(some), *many]
 
     def _step_panel(self, some: Any) -> Panel:
         sizes = np.full(self.paths.shape[:2], np.nan)

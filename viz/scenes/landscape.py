@@ -10,7 +10,7 @@ import mpbil
 from mpbil.continuous import HookeJeevesResult, HookeJeevesSettings
 from mpbil.continuous.hooke_jeeves import descend
 from mpbil.continuous.steps import HookeJeevesStep, Step
-from mpbil.core import Floats
+from mpbil.core import Floats, Ints
 from mpbil.errors import check_whole
 from viz.charts.curves import padded
 from viz.charts.images import spaced
@@ -68,7 +68,9 @@ class _Story:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.plane, self.starts = settings, Plane(settings), starts_of(settings)
         landscape = self.plane.landscape
-        self.paths, self.result = _searches(settings.only("seed", "function", "landscape"))
+        self.paths, self.costs, self.result = _searches(
+            settings.only("seed", "function", "landscape")
+        )
         self.values = [self.plane.shown(landscape(path.T)) for path in self.paths]
         ends = self.result.ends / landscape.width
         together = np.abs(ends[:, None] - ends).max(axis=2) < _SAME_PLACE
@@ -142,7 +144,7 @@ class _Story:
         if ended:
             kind, line = "end" if self.result.success else "failed", "stop"
         counters = {"searches": done, "dimensions": self.facts["dims"]}
-        counters |= {"evaluations": self.result.nfev} if ended else {}
+        counters["evaluations"] = min(int(self.costs[:done].sum()), self.result.nfev)
         companion = ("descent",) if step else ("surface",) * (self.facts["dims"] == 2)
         marks: dict[str, Marks] = {"plane": plane}
         waiting, shown = () if step else ("descent",), ("plane", *companion)
@@ -171,13 +173,14 @@ def starts_of(settings: Settings) -> Floats:
 
 
 @shared
-def _searches(settings: Settings) -> tuple[list[Floats], HookeJeevesResult]:
+def _searches(settings: Settings) -> tuple[list[Floats], Ints, HookeJeevesResult]:
     landscape, starts = landscape_of(settings), starts_of(settings)
-    paths = [[start] for start in starts]
+    paths, costs = [[start] for start in starts], np.ones(len(starts), dtype=int)
     first, last = SEARCH_OPTIONS["step"], HookeJeevesSettings.tolerance
 
     def keep(step: Step) -> None:
         assert isinstance(step, HookeJeevesStep)
+        costs[step.ids] += (~np.isnan(step.probe_values)).sum(axis=(1, 2))
         moved = step.value < step.value_before
         for search, base in zip(step.ids[moved], step.base[moved], strict=True):
             paths[search].append(base)
@@ -191,7 +194,7 @@ def _searches(settings: Settings) -> tuple[list[Floats], HookeJeevesResult]:
         landscape, starts, landscape.bounds, vectorized=True, **SEARCH_OPTIONS
     )
     result = watch(steps, keep, share_done)
-    return [np.array(path)[spaced(len(path), 200)] for path in paths], result
+    return [np.array(path)[spaced(len(path), 200)] for path in paths], costs, result
 
 
 @shared

@@ -10,15 +10,17 @@ from viz.charts.curves import PROGRESS, curve, padded, progress_panel
 from viz.charts.images import spaced
 from viz.charts.marks import trails
 from viz.charts.palette import GREY, INK, NAVY, RED
-from viz.charts.panel import Axis, Columns, Layer, Marks, Panel
+from viz.charts.panel import Axis, Columns, Layer, Marks, Panel, Span
 from viz.runs.swarm import Swarm
 from viz.scenes.answer_key import nearest_minimum
-from viz.scenes.plane import Plane
+from viz.scenes.plane import Plane, View
 from viz.text import Phrase
 
 _MOST_COUNTED = 12  # valleys whose members are counted one by one
 _MOST_VERTICES = 150
 _MOST_BARS = 40
+_FULL_HEAP = 105  # the width of the disc that stands for the whole memory
+_FIRST_TIMES = 1250
 _TIME = Axis("harmony_search.improvisations", "whole")
 
 
@@ -31,6 +33,7 @@ class SwarmCharts:
         self.curve: Columns | None = None
         self.gathered = -1  # the first time at which nearly all members are by a true minimum
         self._counted = False
+        self._yspans: dict[str, Span] = {}
         if known := plane.landscape.known:
             self._near = self._members_near(len(known.minima))
             self.occupied = occupied = (self._near > 0).sum(axis=1)
@@ -51,12 +54,20 @@ class SwarmCharts:
     def lost_for_good(self, index: int) -> bool:
         return bool(((self._near[index - 1] > 0) & ~self._near[index:].any(axis=0)).any())
 
-    def counts(self, index: int) -> Columns:
+    def counts(self, index: int) -> Marks:
         """Over each true minimum, how many members are by it: a heap of them looks like one."""
         known = self._plane.landscape.known
         if not known or not self._counted or known.dims > 2:
             return {}
-        return {**self._plane.place(known.minima), "label": self._near[index]}
+        place, near = self._plane.place(known.minima), self._near[index]
+        sizes = (_FULL_HEAP * np.sqrt(near / self._swarm.size)).round()
+        return {"counts": {**place, "label": near}, "heaps": {**place, "size": sizes}}
+
+    def spans(self, time: int) -> dict[str, View]:
+        """The time axis doubles as a long run goes on, since most happens early."""
+        reach = _FIRST_TIMES * 2 ** np.ceil(np.log2(max(1, time / _FIRST_TIMES)))
+        xspan = 0.0, 1.03 * float(max(1, min(reach, self._swarm.total)))
+        return {name: (xspan, yspan) for name, yspan in self._yspans.items()}
 
     def ladder(self, time: int, newcomer: int | None = None) -> Marks:
         """The memory from best to worst as bars, and a new point beside them."""
@@ -83,7 +94,10 @@ class SwarmCharts:
         return padded(self._plane.shown(self._swarm.values[: self._swarm.size + 3]))
 
     def panels(self, handed_on: int) -> list[Panel]:
-        swarm, some = self._swarm, spaced(len(self._times), _MOST_VERTICES)
+        swarm, some = (
+            self._swarm,
+            np.union1d(spaced(len(self._times), _MOST_VERTICES), np.arange(len(self._times))[:60]),
+        )
         times, xspan = self._times[some], (0, 1.03 * max(1, self._swarm.total))
         held = np.array([swarm.values[swarm.members(time)] for time in times])
         worst, best = self._plane.shown(held.max(axis=1)), self._plane.shown(held.min(axis=1))
@@ -106,6 +120,7 @@ class SwarmCharts:
             title, yspan = Phrase("harmony_search.valleys"), (0, 1.05 * max(1, near.max()))
             growing = (Layer("lines", "line", size=2.5, timed=True),)
             charts.append(Panel("valleys", title, _TIME, whole, xspan, yspan, growing, lines))
+        self._yspans = {chart.name: chart.yspan for chart in charts if chart.name != PROGRESS}
         ladder = Panel(
             "ladder",
             Phrase("harmony_search.ladder"),

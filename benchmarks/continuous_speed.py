@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from mpbil.continuous import harmony_search, hooke_jeeves
 from mpbil.core import Floats
 
-REPEATS = 9
+REPEATS = 15
 
 
 def wave(x: Floats) -> float:

@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 
 from mpbil.continuous._support.problem import Problem
-from mpbil.continuous._support.searches import Search, Trial
+from mpbil.continuous._support.searches import Attempt, Search
 from mpbil.continuous.steps import HookeJeevesStep
 from mpbil.core import Floats, Ints
 
@@ -33,13 +33,14 @@ def explore(problem: Problem, points: Floats, values: Floats, steps: Floats) -> 
     for axis in range(dims):
         probes[:, axis] = points[:, None]
         probes[:, axis, :, axis] = tips[:, :, axis].T
+        here, choice = points[:, axis], kept[:, axis]
         for side in (0, 1):
-            if len(rows := worth_trying[side, :, axis].nonzero()[0]):
-                found = tried[rows, axis, side] = problem.evaluate(probes[rows, axis, side])
-                if len(better := rows[found < values[rows]]):
-                    points[better, axis] = tips[side, better, axis]
-                    values[better] = tried[better, axis, side]
-                    kept[better, axis], worth_trying[1, better, axis] = side, False
+            rows, found = worth_trying[side, :, axis] & (choice < 0), tried[:, axis, side]
+            found[rows] = problem.evaluate(probes[:, axis, side].compress(rows, axis=0))
+            better = found < values
+            np.putmask(here, better, tips[side, :, axis])
+            np.putmask(values, better, found)
+            choice[better] = side
     return Exploration(points, values, probes, tried, kept)
 
 
@@ -63,14 +64,16 @@ class Iteration:
         self._origin_values[self._leaped] = self._problem.evaluate(self._origins[self._leaped])
         return self._origins, self._origin_values
 
-    def trials(self, found: Exploration) -> list[Trial]:
+    def attempts(self, found: Exploration) -> list[Attempt]:
         asked = self._leaped.sum() + np.count_nonzero(~np.isnan(found.probe_values))
         self.cut_short = bool(self._problem.nfev - self._spent < asked)
         # Probes that undo a leap land on the base but for rounding, which is no progress.
         went = (np.abs(found.points - self._bases) > self.steps * 1e-6).any(axis=1)
         better = (found.values < self._values) & (went | ~self._leaped)
         columns = found.values.tolist(), better.tolist(), self._leaped.tolist()
-        return [*map(Trial, found.points, *columns, found.probe_values, repeat(self._problem.nfev))]
+        return [
+            *map(Attempt, found.points, *columns, found.probe_values, repeat(self._problem.nfev))
+        ]
 
     def record(self, found: Exploration) -> HookeJeevesStep:
         bases, values, steps = self._gathered()

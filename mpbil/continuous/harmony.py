@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from mpbil.continuous._support.harmony_memory import Dice, Memory, roll_dice
+from mpbil.continuous._support.harmony_memory import FRESH, Dice, Memory, roll_dice
 from mpbil.continuous._support.limits import check_size
 from mpbil.continuous._support.problem import Func, Problem
 from mpbil.continuous.results import HarmonyResult, summary
@@ -19,18 +19,25 @@ from mpbil.settings import override
 def gather(
     problem: Problem, memory: Memory, settings: HarmonySettings, rng: np.random.Generator
 ) -> Generator[Step, None, Memory]:
+    box = np.transpose([problem.low, problem.high]).tolist()
     points, rolls = _draw(problem, settings, rng)
     memory.fill(points, problem.evaluate(points))  # line: fill
     yield HarmonyStart(*memory.first, problem.nfev)
     for dice in rolls:  # line: repeat
-        point = memory.recall(dice)  # line: remember
-        point = problem.clip(point + dice.nudges)  # line: nudge
-        np.putmask(point, dice.forgets, dice.fresh)  # line: draw
+        point = np.empty(problem.dims)
+        for axis, donor in enumerate(dice.donors):
+            if donor != FRESH:
+                x = memory.members[donor][axis]  # line: remember
+                x += dice.nudges[axis]  # line: nudge
+            else:
+                x = dice.fresh[axis]  # line: draw
+            low, high = box[axis]
+            point[axis] = low if x < low else high if x > high else x
         value = problem.evaluate_one(point)  # line: evaluate
         slot, worst = memory.worst()
         if value < worst:  # line: compare
             memory.replace_worst(point, value)  # line: replace
-        yield Improvisation(dice, point, value, slot, worst, problem.nfev, memory)
+        yield Improvisation(dice, point, value, slot, worst, problem.nfev, memory, memory.version)
     return memory
 
 
@@ -103,7 +110,7 @@ def harmony_search_steps(
         made, found = max(0, problem.nfev - chosen.memory_size), int(problem.found_finite)
         best = problem.best_point[None][:found], problem.best_values[:found]
         facts = summary(problem, stop, made, *best)
-        points, values = memory.after(made)
+        points, values = memory.contents()
         return HarmonyResult(**facts, memory=points, values=problem.sign * values)
 
     return follow(run(), so_far, callback=callback, disp=disp, maxfev=min(planned, problem.maxfev))

@@ -26,15 +26,15 @@ def descend(
         now = Iteration(problem, going)
         origins, values = now.leap(settings.pattern_moves)  # line: leap
         found = explore(problem, origins, values, now.steps)  # line: explore
-        for search, trial in zip(going, now.trials(found), strict=True):
-            if trial.is_better:  # line: compare
-                search.move_to(trial)  # line: move
-            elif trial.leaped or now.cut_short:
+        for search, attempt in zip(going, now.attempts(found), strict=True):
+            if attempt.is_better:  # line: compare
+                search.move_to(attempt)  # line: move
+            elif attempt.leaped or now.cut_short:
                 search.stay_at_base()  # line: retreat
             elif search.step > settings.tolerance:
-                search.halve_step(trial)  # line: shrink
+                search.halve_step(attempt)  # line: shrink
             else:
-                search.finish(trial)  # line: stop
+                search.finish(attempt)  # line: stop
         yield now.record(found)
 
 

@@ -24,7 +24,7 @@ def scatter_group_polish(
     problem: Problem, settings: PaperSettings, rng: np.random.Generator, searches: list[Search]
 ) -> Generator[Step, None, MinimaResult]:
     memory = yield from gather(problem, Memory(), settings, rng)  # line: swarm
-    swarm, values = memory.points, memory.values
+    swarm, values = memory.contents()
     sigma, box = settings.kernel_width, problem.scale
     groups = yield from map_and_cluster(swarm, box, sigma, settings, rng)  # line: group
     starts = one_of_each(groups.labels, values, rng)  # line: choose

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mpbil.continuous._support.harmony_memory import Dice, Memory
+from mpbil.continuous._support.harmony_memory import FRESH, Dice, Memory
 from mpbil.continuous._support.searches import Action as Action
 from mpbil.continuous.cluster_steps import Clustering, ClusterStep
 from mpbil.core import Bits, Floats, Ints
@@ -44,11 +44,12 @@ class Improvisation(NamedTuple):
     to_beat: float  # that member's value
     nfev: int
     history: Memory  # which goes on changing: `memory` and `values` are this step's
+    version: int
 
     @property
     def count(self) -> int:  # type: ignore[override]
         """Improvisations so far, this one included."""
-        return self.nfev - len(self.history.values)
+        return self.nfev - len(self.history.members)
 
     @property
     def accepted(self) -> bool:
@@ -58,17 +59,19 @@ class Improvisation(NamedTuple):
     @property
     def origins(self) -> Ints:
         """An `Origin` for each coordinate."""
-        return np.where(self.dice.forgets, Origin.RANDOM, self.dice.nudges != 0)
+        return np.where(
+            np.equal(self.dice.donors, FRESH), Origin.RANDOM, np.not_equal(self.dice.nudges, 0)
+        )
 
     @property
     def memory(self) -> Floats:
         """The memory after this step, (size, dims)."""
-        return self.history.after(self.count)[0]
+        return self.history.contents(self.version)[0]
 
     @property
     def values(self) -> Floats:
         """The values of `memory`."""
-        return self.history.after(self.count)[1]
+        return self.history.contents(self.version)[1]
 
 
 @dataclass(frozen=True)

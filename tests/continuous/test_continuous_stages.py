@@ -46,7 +46,7 @@ def test_harmony_search_remembers_and_nudges_at_the_papers_rates():
     origins = np.concatenate([step.origins for step in rest])
     assert (origins == Origin.RANDOM).mean() == pytest.approx(0.05, abs=0.01)
     assert (origins == Origin.ADJUSTED).mean() == pytest.approx(0.95 * 0.7, abs=0.01)
-    assert max(abs(step.dice.nudges).max() for step in rest) == pytest.approx(0.05, abs=1e-3)
+    assert max(np.abs(step.dice.nudges).max() for step in rest) == pytest.approx(0.05, abs=1e-3)
 
 
 def test_a_short_harmony_search_is_the_start_of_a_long_one():

@@ -57,7 +57,7 @@ class SwarmRecorder:
         donors, nudges = np.full((rows, dims), -1, np.int32), np.zeros((rows, dims))
         holders = np.append(np.arange(size), -1)  # A fresh coordinate's donor is slot -1.
         for row, step in enumerate(steps, start=size):
-            donors[row], nudges[row] = holders[step.dice.donors], step.dice.nudges
+            donors[row], nudges[row] = holders.take(step.dice.donors), step.dice.nudges
             rivals[row] = rival = holders[step.slot]
             died[rival if step.accepted else row] = born[row]
             if step.accepted:

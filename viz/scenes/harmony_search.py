@@ -108,7 +108,7 @@ class _Story:
     def panel(self) -> Panel:
         swarm = self.swarm
         seen = self.times.searchsorted(swarm.died) > self.times.searchsorted(swarm.born)
-        rows = np.flatnonzero(seen)[spaced(seen.sum(), _MOST_ROWS)]
+        rows = np.flatnonzero(seen)[spaced(int(seen.sum()), _MOST_ROWS)]
         members = self.plane.place(swarm.points[rows])
         members |= {"born": swarm.born[rows], "died": swarm.died[rows]}
         dot = float(np.clip(90 / np.sqrt(swarm.size), 4, 9))

@@ -20,7 +20,7 @@ class Action(IntEnum):
     RETREAT = 5  # nothing better around the pattern point: back to the base, with the same step
 
 
-class Trial(NamedTuple):
+class Attempt(NamedTuple):
     """Where one search's exploration ended."""
 
     point: Floats
@@ -40,22 +40,22 @@ class Search:
     step: float  # as a share of the box
     action: Action = Action.RETREAT
     iterations: int = 0
-    stalls: list[Trial] = field(default_factory=list)  # one for each step that found nothing
+    stalls: list[Attempt] = field(default_factory=list)  # one for each step that found nothing
 
-    def move_to(self, trial: Trial) -> None:
-        self.previous, self.base, self.value = self.base, trial.point, trial.value
-        self.action = Action.PATTERN if trial.leaped else Action.MOVE
+    def move_to(self, attempt: Attempt) -> None:
+        self.previous, self.base, self.value = self.base, attempt.point, attempt.value
+        self.action = Action.PATTERN if attempt.leaped else Action.MOVE
 
     def stay_at_base(self) -> None:
         self.previous, self.action = self.base, Action.RETREAT
 
-    def halve_step(self, trial: Trial) -> None:
+    def halve_step(self, attempt: Attempt) -> None:
         self.previous, self.step, self.action = self.base, self.step / 2, Action.SHRINK
-        self.stalls.append(trial)
+        self.stalls.append(attempt)
 
-    def finish(self, trial: Trial) -> None:
+    def finish(self, attempt: Attempt) -> None:
         self.previous, self.action = self.base, Action.DONE
-        self.stalls.append(trial)
+        self.stalls.append(attempt)
 
     def resume(self) -> None:
         if self.finished:

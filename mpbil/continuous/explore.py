@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 
 from mpbil.continuous._support.problem import Problem
-from mpbil.continuous._support.searches import Attempt, Search
+from mpbil.continuous._support.searches import Excursion, PatternSearch
 from mpbil.continuous.steps import HookeJeevesStep
 from mpbil.core import Floats, Ints
 
@@ -47,7 +47,7 @@ def explore(problem: Problem, points: Floats, values: Floats, steps: Floats) -> 
 class Iteration:
     """The searches that are still going, as arrays with a row for each."""
 
-    def __init__(self, problem: Problem, searches: list[Search]) -> None:
+    def __init__(self, problem: Problem, searches: list[PatternSearch]) -> None:
         self._problem, self._searches, self._spent = problem, searches, problem.nfev
         self.cut_short = False  # whether the budget left some probe unevaluated
         self._bases, self._values, self.steps = self._gathered()
@@ -64,7 +64,7 @@ class Iteration:
         self._origin_values[self._leaped] = self._problem.evaluate(self._origins[self._leaped])
         return self._origins, self._origin_values
 
-    def attempts(self, found: Exploration) -> list[Attempt]:
+    def excursions(self, found: Exploration) -> list[Excursion]:
         asked = self._leaped.sum() + np.count_nonzero(~np.isnan(found.probe_values))
         self.cut_short = bool(self._problem.nfev - self._spent < asked)
         # Probes that undo a leap land on the base but for rounding, which is no progress.
@@ -72,7 +72,7 @@ class Iteration:
         better = (found.values < self._values) & (went | ~self._leaped)
         columns = found.values.tolist(), better.tolist(), self._leaped.tolist()
         return [
-            *map(Attempt, found.points, *columns, found.probe_values, repeat(self._problem.nfev))
+            *map(Excursion, found.points, *columns, found.probe_values, repeat(self._problem.nfev))
         ]
 
     def record(self, found: Exploration) -> HookeJeevesStep:

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from mpbil.continuous._support.harmony_memory import FRESH, Dice, Memory, roll_dice
+from mpbil.continuous._support.harmony_memory import FRESH, Dice, HarmonyMemory, roll_dice
 from mpbil.continuous._support.limits import check_size
 from mpbil.continuous._support.problem import Func, Problem
 from mpbil.continuous.results import HarmonyResult, summary
@@ -17,8 +17,8 @@ from mpbil.settings import override
 
 
 def gather(
-    problem: Problem, memory: Memory, settings: HarmonySettings, rng: np.random.Generator
-) -> Generator[Step, None, Memory]:
+    problem: Problem, memory: HarmonyMemory, settings: HarmonySettings, rng: np.random.Generator
+) -> Generator[Step, None, HarmonyMemory]:
     box = np.transpose([problem.low, problem.high]).tolist()
     points, rolls = _draw(problem, settings, rng)
     memory.fill(points, problem.evaluate(points))  # line: fill
@@ -99,7 +99,7 @@ def harmony_search_steps(
     chosen = override(HarmonySettings(), settings)
     check_swarm(problem, chosen)
     planned = chosen.memory_size + chosen.improvisations
-    generator, memory = make_rng(rng), Memory()
+    generator, memory = make_rng(rng), HarmonyMemory()
 
     def run() -> Generator[Step, None, HarmonyResult]:
         yield from gather(problem, memory, chosen, generator)

@@ -8,7 +8,7 @@ import numpy as np
 from mpbil.continuous._support.ends import Ends, falls_without_end, finest_step, may_be_pole
 from mpbil.continuous._support.limits import check_size
 from mpbil.continuous._support.problem import Func, Problem
-from mpbil.continuous._support.searches import Search, still_going
+from mpbil.continuous._support.searches import PatternSearch, still_going
 from mpbil.continuous.explore import Iteration, explore
 from mpbil.continuous.results import HookeJeevesResult, summary
 from mpbil.continuous.settings import HookeJeevesSettings
@@ -20,26 +20,26 @@ from mpbil.user_function import Workers
 
 
 def descend(
-    problem: Problem, searches: list[Search], settings: HookeJeevesSettings
+    problem: Problem, searches: list[PatternSearch], settings: HookeJeevesSettings
 ) -> Generator[HookeJeevesStep]:
     while going := still_going(problem, searches):  # line: repeat
         now = Iteration(problem, going)
         origins, values = now.leap(settings.pattern_moves)  # line: leap
         found = explore(problem, origins, values, now.steps)  # line: explore
-        for search, attempt in zip(going, now.attempts(found), strict=True):
-            if attempt.is_better:  # line: compare
-                search.move_to(attempt)  # line: move
-            elif attempt.leaped or now.cut_short:
+        for search, trip in zip(going, now.excursions(found), strict=True):
+            if trip.is_better:  # line: compare
+                search.move_to(trip)  # line: move
+            elif trip.leaped or now.cut_short:
                 search.stay_at_base()  # line: retreat
             elif search.step > settings.tolerance:
-                search.halve_step(attempt)  # line: shrink
+                search.halve_step(trip)  # line: shrink
             else:
-                search.finish(attempt)  # line: stop
+                search.finish(trip)  # line: stop
         yield now.record(found)
 
 
 def polish(
-    problem: Problem, searches: list[Search], settings: HookeJeevesSettings
+    problem: Problem, searches: list[PatternSearch], settings: HookeJeevesSettings
 ) -> Generator[HookeJeevesStep, None, Ends]:
     """Descend, and say what the searches reached. Only a likely pole costs further evaluations."""
     yield from descend(problem, searches, settings)
@@ -110,7 +110,7 @@ def hooke_jeeves_steps(
     )
     chosen = override(HookeJeevesSettings(), settings)
     check_size("x0", len(problem.starts), problem.dims, each=2 * problem.dims**2)  # their probes
-    searches: list[Search] = []
+    searches: list[PatternSearch] = []
 
     def run() -> Generator[Step, None, HookeJeevesResult]:
         searches.extend(set_out(problem.starts, problem.evaluate(problem.starts), chosen))
@@ -129,8 +129,8 @@ def hooke_jeeves_steps(
     return follow(run(), so_far, callback=callback, disp=disp, maxfev=maxfev)
 
 
-def set_out(starts: Floats, values: Floats, settings: HookeJeevesSettings) -> list[Search]:
+def set_out(starts: Floats, values: Floats, settings: HookeJeevesSettings) -> list[PatternSearch]:
     return [
-        Search(number, start, start, value, settings.step)  # line: start
+        PatternSearch(number, start, start, value, settings.step)  # line: start
         for number, (start, value) in enumerate(zip(starts, values.tolist(), strict=True))
     ]

@@ -5,9 +5,9 @@ from collections.abc import Generator
 import numpy as np
 
 from mpbil.continuous._support.ends import Ends
-from mpbil.continuous._support.harmony_memory import Memory
+from mpbil.continuous._support.harmony_memory import HarmonyMemory
 from mpbil.continuous._support.problem import Problem
-from mpbil.continuous._support.searches import Search
+from mpbil.continuous._support.searches import PatternSearch
 from mpbil.continuous.harmony import check_swarm, gather
 from mpbil.continuous.hooke_jeeves import polish, set_out
 from mpbil.continuous.kmeans import settle_k
@@ -21,9 +21,12 @@ from mpbil.progress import Callback, follow
 
 
 def scatter_group_polish(
-    problem: Problem, settings: PaperSettings, rng: np.random.Generator, searches: list[Search]
+    problem: Problem,
+    settings: PaperSettings,
+    rng: np.random.Generator,
+    searches: list[PatternSearch],
 ) -> Generator[Step, None, MinimaResult]:
-    memory = yield from gather(problem, Memory(), settings, rng)  # line: swarm
+    memory = yield from gather(problem, HarmonyMemory(), settings, rng)  # line: swarm
     swarm, values = memory.contents()
     sigma, box = settings.kernel_width, problem.scale
     groups = yield from map_and_cluster(swarm, box, sigma, settings, rng)  # line: group
@@ -53,7 +56,7 @@ def paper_steps(
     check_swarm(problem, settings)
     settings = settle_k(settings, settings.memory_size)
     check_whole("k", settings.k or 1, 1, settings.memory_size)
-    searches: list[Search] = []
+    searches: list[PatternSearch] = []
     return follow(
         scatter_group_polish(problem, settings, rng, searches),
         lambda: _distinct_minima(problem, Ends.of(problem, searches, settings.tolerance)),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mpbil.continuous._support.harmony_memory import FRESH, Dice, Memory
+from mpbil.continuous._support.harmony_memory import FRESH, Dice, HarmonyMemory
 from mpbil.continuous._support.searches import Action as Action
 from mpbil.continuous.cluster_steps import Clustering, ClusterStep
 from mpbil.core import Bits, Floats, Ints
@@ -43,7 +43,7 @@ class Improvisation(NamedTuple):
     slot: int  # of the worst member
     to_beat: float  # that member's value
     nfev: int
-    history: Memory  # which goes on changing: `memory` and `values` are this step's
+    history: HarmonyMemory  # which goes on changing: `memory` and `values` are this step's
     version: int
 
     @property

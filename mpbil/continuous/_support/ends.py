@@ -10,7 +10,7 @@ from typing import Literal, Self
 import numpy as np
 
 from mpbil.continuous._support.problem import Problem
-from mpbil.continuous._support.searches import Search
+from mpbil.continuous._support.searches import PatternSearch
 from mpbil.core import Bits, Floats, Ints, Result
 
 _LATE = 5  # the last halvings, from which an end is judged
@@ -48,7 +48,7 @@ class Ends:
 
     @classmethod
     @np.errstate(all="ignore")
-    def of(cls, problem: Problem, searches: list[Search], tolerance: float) -> Self:
+    def of(cls, problem: Problem, searches: list[PatternSearch], tolerance: float) -> Self:
         going = not all(search.finished for search in searches)
         going |= problem.exhausted and not searches
         stop = "converged" if not going else "maxfev" if problem.exhausted else "maxiter"
@@ -81,12 +81,12 @@ class Ends:
         return replace(result, found_at=self.best.found_at, hits=self.best.hits)
 
 
-def may_be_pole(problem: Problem, searches: list[Search]) -> bool:
+def may_be_pole(problem: Problem, searches: list[PatternSearch]) -> bool:
     """Toward a minimum, each halving lowers the rim by less than the last. Toward a pole, not."""
     return _still_falling(problem, searches, _LATE, 0.6)
 
 
-def falls_without_end(problem: Problem, searches: list[Search]) -> bool:
+def falls_without_end(problem: Problem, searches: list[PatternSearch]) -> bool:
     """The same test made strict, for searches that went down to the finest step."""
     return _still_falling(problem, searches, _LONG, 0.8)
 
@@ -98,7 +98,9 @@ def finest_step(problem: Problem) -> float:
 
 
 @np.errstate(all="ignore")
-def _still_falling(problem: Problem, searches: list[Search], halvings: int, pace: float) -> bool:
+def _still_falling(
+    problem: Problem, searches: list[PatternSearch], halvings: int, pace: float
+) -> bool:
     if problem.best_value < _OVERFLOWING:
         return True
     if not (crosses := _Crosses.of(problem, searches)):
@@ -126,7 +128,7 @@ class _Crosses:
     All have the same steps, since each stall halves the step.
     """
 
-    def __init__(self, problem: Problem, searches: list[Search]) -> None:
+    def __init__(self, problem: Problem, searches: list[PatternSearch]) -> None:
         stalls = [search.stalls for search in searches]
         self.ends = np.array([search.base for search in searches])
         self.ended_at = np.array([row[-1].nfev for row in stalls])
@@ -139,7 +141,7 @@ class _Crosses:
         self.climbs = np.fmax(probes[..., 0], probes[..., 1]) - self.values[..., None]
 
     @classmethod
-    def of(cls, problem: Problem, searches: list[Search]) -> Self | None:
+    def of(cls, problem: Problem, searches: list[PatternSearch]) -> Self | None:
         finished = [search for search in searches if search.finished and search.value < np.inf]
         return cls(problem, sorted(finished, key=lambda s: s.value)) if finished else None
 

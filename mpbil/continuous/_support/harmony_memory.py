@@ -54,7 +54,7 @@ def roll_dice(
         yield from map(_as_dice, zip(*rows, strict=True))
 
 
-class Memory:
+class HarmonyMemory:
     """Points and their values, each in a slot. It can tell what it held earlier."""
 
     def fill(self, points: Floats, values: Floats) -> None:

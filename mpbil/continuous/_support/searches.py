@@ -20,7 +20,7 @@ class Action(IntEnum):
     RETREAT = 5  # nothing better around the pattern point: back to the base, with the same step
 
 
-class Attempt(NamedTuple):
+class Excursion(NamedTuple):
     """Where one search's exploration ended."""
 
     point: Floats
@@ -32,7 +32,7 @@ class Attempt(NamedTuple):
 
 
 @dataclass(slots=True)
-class Search:
+class PatternSearch:
     number: int
     base: Floats
     previous: Floats  # the base before the last iteration
@@ -40,22 +40,22 @@ class Search:
     step: float  # as a share of the box
     action: Action = Action.RETREAT
     iterations: int = 0
-    stalls: list[Attempt] = field(default_factory=list)  # one for each step that found nothing
+    stalls: list[Excursion] = field(default_factory=list)  # one for each step that found nothing
 
-    def move_to(self, attempt: Attempt) -> None:
-        self.previous, self.base, self.value = self.base, attempt.point, attempt.value
-        self.action = Action.PATTERN if attempt.leaped else Action.MOVE
+    def move_to(self, trip: Excursion) -> None:
+        self.previous, self.base, self.value = self.base, trip.point, trip.value
+        self.action = Action.PATTERN if trip.leaped else Action.MOVE
 
     def stay_at_base(self) -> None:
         self.previous, self.action = self.base, Action.RETREAT
 
-    def halve_step(self, attempt: Attempt) -> None:
+    def halve_step(self, trip: Excursion) -> None:
         self.previous, self.step, self.action = self.base, self.step / 2, Action.SHRINK
-        self.stalls.append(attempt)
+        self.stalls.append(trip)
 
-    def finish(self, attempt: Attempt) -> None:
+    def finish(self, trip: Excursion) -> None:
         self.previous, self.action = self.base, Action.DONE
-        self.stalls.append(attempt)
+        self.stalls.append(trip)
 
     def resume(self) -> None:
         if self.finished:
@@ -66,7 +66,7 @@ class Search:
         return self.action is Action.DONE
 
 
-def still_going(problem: Problem, searches: list[Search]) -> list[Search]:
+def still_going(problem: Problem, searches: list[PatternSearch]) -> list[PatternSearch]:
     if problem.exhausted:
         return []
     return [s for s in searches if s.action is not Action.DONE and s.iterations < MAX_ITERATIONS]

@@ -1,7 +1,7 @@
 """Bit problems from the literature, each with all of its optima computed without our search.
 
 The search was tuned on `TUNING` with seeds below 100. `HELD_OUT` has other sizes and other
-families, and its seeds start at 1000. Our docs give the sources.
+families, and its seeds start at 1000.
 """
 
 from collections.abc import Callable, Sequence

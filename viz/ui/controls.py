@@ -35,6 +35,8 @@ def knob(visit: Visit, key: str, settings: Settings, width: Any = "stretch") -> 
             ]
             labels = text.table(f"knobs.{key}.options")
             st.selectbox(options=shown, format_func=labels.__getitem__, filter_mode=None, **common)
+        case Typed(longest) if key == "equations":  # one to a line
+            st.text_area(max_chars=longest, height=110, **common)
         case Typed(longest):
             st.text_input(max_chars=longest, **common)
             if key in RULES:

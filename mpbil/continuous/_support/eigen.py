@@ -41,7 +41,7 @@ class Spectrum:
         spread = places - places.mean(axis=0)
         spread = spread[:, np.argsort(-spread.std(axis=0), kind="stable")]
         guides = self._null[:, None] * np.column_stack([np.ones(len(places)), spread])
-        basis = _fix_basis(self._values, self._vectors, guides, min(count, self._count))
+        basis: Floats = _fix_basis(self._values, self._vectors, guides, min(count, self._count))
         basis /= self._null[:, None]
         return basis
 

@@ -11,12 +11,11 @@ import numpy as np
 from viz.lessons import lesson, lesson_title, scenarios
 from viz.links import Link
 from viz.player.offline import document, embedded, offline_page
-from viz.scenes.model import Scene, Sheet
+from viz.scenes.model import Sheet
 from viz.stages import STAGES
 from viz.text import Phrase, Text
 from viz.walkthrough import CHAPTERS, player_data
 lazy from viz.chapters import chapter_html
-lazy from viz.script import script
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # to a spreadsheet
 
@@ -34,9 +33,11 @@ def take_away(kind: str, page: str, link: Link) -> tuple[str, str]:
         shown = replace(link, lecture=False, pin=None)
         return f"{stem}.html", offline_file(text(f"pages.{page}"), [(page, shown)], text).decode()
     scene = stage.scene(link.settings)
-    if kind == "script":
-        return f"run_{stem}.py", scene.script() if scene.script else script(page, link.settings)
-    sheet = scene.sheet() if scene.sheet else _counters(scene)
+    if kind == "script" and scene.script:
+        return f"run_{stem}.py", scene.script()
+    if kind != "csv" or not scene.sheet:
+        raise KeyError(kind)
+    sheet = scene.sheet()
     return f"{stem}_{sheet.name}.csv", as_csv(sheet, text)
 
 
@@ -54,14 +55,6 @@ def _cell(value: object, text: Text) -> object:
     if isinstance(value, str):
         return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
     return value.item() if isinstance(value, np.generic) else value
-
-
-def _counters(scene: Scene) -> Sheet:
-    """For a scene that has no data of its own: what it counts at each step."""
-    counted = [cue.draw().counters for cue in scene.cues]
-    names = list({name: None for counters in counted for name in counters})
-    rows = ([step, *map(counters.get, names)] for step, counters in enumerate(counted))
-    return Sheet("steps", ["step", *names], rows)
 
 
 def offline_file(title: str, screens: Sequence[tuple[str, Link]], text: Text) -> bytes:

@@ -44,6 +44,7 @@ class _Outline(NamedTuple):
     window: int
     facts: dict[str, Any]
     stops: list[int]
+    files: list[str]  # that its menu offers
 
 
 def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Json:
@@ -86,7 +87,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
         "missing": "needs_file" in query,
         "comparison": _comparison(page, [pin, settings] if pin else [settings], text),
         "pinned": bool(link.pin),
-        "files": list(text.table("player.files").items()),
+        "files": [(name, text(f"player.files.{name}")) for name in outline.files],
     }
 
 
@@ -108,7 +109,9 @@ def outcome(page: str, settings: Settings) -> dict[str, Any]:
 def _outline(run: _Run) -> _Outline:
     scene = run.scene
     length = frames.window_length(scene)
-    return _Outline(scene.name, len(scene.cues), length, dict(scene.facts), stops_of(scene))
+    files = ["csv"] * bool(scene.sheet) + ["script"] * bool(scene.script) + ["html"]
+    files += ["lecture"] * bool(lesson(STAGES[run.page].lecture))
+    return _Outline(scene.name, len(scene.cues), length, dict(scene.facts), stops_of(scene), files)
 
 
 @shared

@@ -35,7 +35,6 @@ class Layer:
     indent: float = 0  # of text, in ems
     timed: bool = False  # rows are sent once, and show while born <= the frame's `now` < died
     grouped: bool = False  # the column `group` sets the shape as well as the colour
-    linked: bool = False
     cells: tuple[str, ...] = ()  # columns that hold a list for each row: one mark for each bit
     tooltip: str | None = None  # a text key whose placeholders are columns
     _: KW_ONLY

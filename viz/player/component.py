@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any
 
+import orjson
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
@@ -52,4 +53,5 @@ def _mount(
             handlers[event](value)
 
     callbacks: dict[str, Any] = {f"on_{name}_change": partial(dispatch, name) for name in handlers}
-    component(key=key, data=data, **callbacks)
+    # As bytes, or Streamlit would import pandas to look for tables in it.
+    component(key=key, data=orjson.dumps(data), **callbacks)

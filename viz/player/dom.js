@@ -10,5 +10,7 @@ function write(node, markup) {
   return node;
 }
 
-// Outlives a page: where each stage was left, and what it hands on to the later stages.
-const memory = (window.mpbil ??= { cursors: {}, carry: {}, jump: null });
+const unpacked = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
+
+// Outlives a page: where each stage was left.
+const memory = (window.mpbil ??= { cursors: {}, jump: null });

@@ -100,9 +100,8 @@ def window(
     return f'{_encode(body, text)[:-1]},"pool":[{",".join(pool.index)}]}}'
 
 
-def _pseudocode(scene: Scene, text: Text) -> list[tuple[str | int, str]]:
-    key = f"{scene.name}.{scene.code}"
-    lines = enumerate(text.entries[key], 1) if key in text.entries else text.table(key).items()
+def _pseudocode(scene: Scene, text: Text) -> list[tuple[str, str]]:
+    lines = text.table(f"{scene.name}.{scene.code}").items()
     # The page's own space is too narrow to indent with.
     return [(name, typeset(line, None, text).replace("  ", "\u2003")) for name, line in lines]
 
@@ -177,7 +176,6 @@ def _frame(scene: Scene, frame: Frame, following: Frame | None, pool: _Pool, tex
         "waiting": frame.waiting,
         "seconds": frame.seconds,
         "turn": frame.turn and _turn(frame.turn, text),
-        "carry": frame.carry,
     }
 
 

@@ -8,7 +8,8 @@ history.pushState = (state, title, url) => {
 };
 
 // The links of the app. They go through the server, so that the visit and its cursors survive.
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data: sent, setTriggerValue }) {
+  const data = unpacked(sent);
   document.documentElement.lang = data.lang;
   const nav = parentElement.querySelector("nav");
   const link = ({ label, href, go, current }) =>
@@ -16,8 +17,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       nav.querySelector("[open]")?.removeAttribute("open");
-      setTriggerValue("go", { ...go, cursors: memory.cursors, carry: memory.carry });
-      memory.carry = {};
+      setTriggerValue("go", { ...go, cursors: memory.cursors });
     } }, label);
   const focused = nav.getRootNode().activeElement?.textContent;
   const open = Boolean(nav.querySelector("[open]"));

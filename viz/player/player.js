@@ -163,7 +163,6 @@ class Player {
     }
     [this.drawn, this.drawnSize] = [{ step, frame, scene, names: `${names}` }, this.size()];
     Object.assign(this.root.dataset, { step, steps: scene.steps, run: scene.id });
-    if (!data.figure) memory.carry = frame.carry;
     setTimeout(() => followCursor(this));
     const next = this.frames.get(step + 1);
     if (next) setTimeout(() => this.picture.prepare(next.frame, next.scene), 1000 * frame.seconds + 30);
@@ -228,7 +227,9 @@ class Player {
   }
 }
 
-export default function mount({ parentElement, data, setTriggerValue }) {
+export default (component) => mount({ ...component, data: unpacked(component.data) });
+
+function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".player");
   const player = (root.player ??= new Player(root));
   // A figure may hold several runs, with a button for each.

@@ -47,7 +47,7 @@ function tell(player, frame) {
   }
   if (player.tab === "predict") quiz(player, slots.predict, data.question, "predict", step === last, "reveal", actions.last);
   else if (player.tab === "turn") quiz(player, slots.turn, frame.turn, step, step in answers, "another", actions.turn);
-  else if (player.tab !== "compare") light(slots[player.tab], `${frame.line}`);
+  else if (player.tab !== "compare") light(slots[player.tab], frame.line);
   for (const name of ["formula", "about"]) fit(slots[name]);
 }
 

@@ -21,7 +21,7 @@ class Turn:
 @dataclass(frozen=True)
 class Frame:
     kind: str  # its texts are `<scene>.steps.<kind>.action`, `.say` and `.formula`
-    line: str | int  # the NAME of a `# line: NAME` in the scene's sources, or "" for none
+    line: str  # the NAME of a `# line: NAME` in the scene's sources, or "" for none
     facts: Mapping[str, Any]
     counters: Mapping[str, Any]
     marks: Mapping[str, Marks] = field(default_factory=dict)  # by panel
@@ -29,7 +29,6 @@ class Frame:
     spans: Mapping[str, tuple[Span, Span]] = field(default_factory=dict)  # where axes must move
     waiting: tuple[str, ...] = ()  # panels that have nothing to show yet
     turn: Turn | None = None
-    carry: Mapping[str, int] = field(default_factory=dict)  # settings for the later stages
     _: KW_ONLY
     show: tuple[str, ...] = ()  # the large panel, then at most one companion
     captions: Mapping[str, Phrase] = field(default_factory=dict)  # in place of panels' titles
@@ -87,7 +86,6 @@ class Scene:
     cues: Sequence[Cue]
     facts: Mapping[str, Any]  # how the run ended: questions and pinned runs read these
     curve: Columns | None = None  # its progress, which a pinned run lends to the next
-    click: Callable[[str, float, float], Click] | None = None
     _: KW_ONLY
     sources: Sequence[Callable[..., object]] = ()  # the engine's functions that it lights
     code: str = "code"  # the table of its text file that holds the pseudocode
@@ -95,13 +93,3 @@ class Scene:
     touch: Callable[[Touch], Click | None] | None = None
     sheet: Callable[[], Sheet] | None = None
     script: Callable[[], str] | None = None  # Python that prints this stage's result
-
-
-_init = Scene.__init__
-
-
-def _without_grid(self: Scene, name: str, *rest: Any, **more: Any) -> None:
-    _init(self, name, *(rest[1:] if rest and isinstance(rest[0], str) else rest), **more)
-
-
-Scene.__init__ = _without_grid  # type: ignore[method-assign,assignment]

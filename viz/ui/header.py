@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 from viz.lessons import lesson
 from viz.links import Link, write_link
 from viz.player.component import mount_header
-from viz.settings import KNOBS
 from viz.stages import CHAINS, STAGES
 from viz.text import LANGUAGES
 from viz.ui.visit import Visit
@@ -74,8 +73,6 @@ def _groups(visit: Visit) -> dict[str, list[dict[str, Any]]]:
 
 def _go(visit: Visit, go: dict[str, Any]) -> None:
     visit.cursors |= {name: int(step) for name, step in go["cursors"].items()}
-    carried = {key: KNOBS[key].parse(str(value)) for key, value in go["carry"].items()}
-    visit.turn(**{key: value for key, value in carried.items() if value is not None})
     if go.get("lang") in LANGUAGES:
         visit.update(lang=go["lang"], step=visit.cursor_on(visit.page))
     elif "present" in go:

@@ -71,10 +71,7 @@ def _show_refusal(visit: Visit, error: InputError, slot: DeltaGenerator) -> None
 
 def _touch(visit: Visit, told: dict[str, Any]) -> None:
     scene, touch = STAGES[visit.page].scene(visit.last_good), Touch(**told)
-    click = scene.touch(touch) if scene.touch else None
-    if scene.click and touch.kind == "click":
-        click = scene.click(touch.panel, touch.x, touch.y)
-    if click:
+    if click := scene.touch and scene.touch(touch):
         visit.turn(**click.changes)
         visit.update(step=touch.step)
         if click.step is not None:

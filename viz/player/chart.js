@@ -125,7 +125,8 @@ class Chart {
     const [across, up] = [this.view.scale("x"), this.view.scale("y")];
     let best = null;
     this.panel.layers.forEach((layer, at) => layer.touch && this.rows?.[at]?.forEach((row) => {
-      const distance = Math.hypot(across(row.x) - x, up(row.y) - y);
+      const half = layer.button ? `${row.label}`.length * row.size * this.em / 70 : 0; // about half the words' width
+      const distance = Math.hypot(Math.max(0, Math.abs(across(row.x) - x) - half), up(row.y) - y);
       const reach = Math.max(REACH, layer.tile ? 0.7 * Math.abs(across(row.size) - across(0)) : 0);
       if (distance < reach && !(best?.distance < distance)) best = { distance, layer, at, row };
     }));

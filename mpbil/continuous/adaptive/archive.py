@@ -8,14 +8,15 @@ lazy from scipy.spatial import KDTree
 from mpbil.continuous.adaptive.ground import Ground
 from mpbil.continuous.adaptive.steps import State, Tally
 from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.results import Shape
 from mpbil.core import Bits, Floats, Ints
 
 _THRIFTY_AFTER = 5000  # evaluations; until then even a search for a local minimum is finished
 _ON_COURSE = 0.15  # of the way left: how far a step may land from the minimum that it is after
 _AS_PROMISED = 0.3  # of the fall left: how far the promised fall may differ from it
-_NEAR = 0.01  # of the gap to the next minimum
+ON_TOP = 0.02  # of the gap from a minimum to the next
 _HILL = 3  # doubts: a lower bump parts no two ends
-_WIDEST_GAP = 0.25  # of the box
+_WIDEST_GAP = 0.25  # of the box's diagonal
 # Where to look for a hill between two ends. Halves would fall on a lattice of minima.
 _BETWEEN = (0.447, 0.065, 0.92, 0.683, 0.301, 1e-2, 1 - 1e-2, 1e-3, 1 - 1e-3, 1e-5, 1 - 1e-5)
 
@@ -31,8 +32,8 @@ class LevelPair(NamedTuple):
 class Archive:
     """Each array has a row for each minimum: the global ones, then the local, best first."""
 
-    def __init__(self, ground: Ground) -> None:
-        self.ground = ground
+    def __init__(self, ground: Ground, arrivals: int) -> None:
+        self.ground, self.arrivals = ground, arrivals
         self.places: Floats = np.empty((0, ground.dims))
         self.values, self.doubts, self.blurs, self.gaps = np.empty((4, 0))
         self.hits, self.found_at = np.empty((2, 0), dtype=int)
@@ -41,12 +42,25 @@ class Archive:
         self.noise = 0.0  # how far values scatter where the function should be constant
         self.random = False  # whether a second call at the best minimum gave another value
         self.spread = 0.0  # how far good points of the first samples lay above the best
+        self.to_beat = np.inf  # a minimum lower than this is a new best, yet to be examined
+        self.unbounded = False  # the best one is the edge of a pole
+        self.shape: Shape = "points"
         self.level_pairs: list[LevelPair] = []  # not yet looked into
 
     @property
     def margins(self) -> Floats:
         """How much lower each minimum may really be."""
         return self.doubts + self.noise
+
+    @property
+    def thrifty(self) -> bool:
+        return self.ground.problem.nfev > _THRIFTY_AFTER
+
+    @property
+    def last_news(self) -> int:
+        """When the last global minimum was found. More points of a continuum are no news."""
+        found_at = self.found_at[: self.n_global].tolist()
+        return int((max if self.shape == "points" else min)(found_at, default=0))
 
     @np.errstate(over="ignore")
     def holds(self, value: float) -> bool:
@@ -55,8 +69,7 @@ class Archive:
 
     def is_hopeless(self, floors: Floats) -> Bits:
         """Whether searches that will get no lower than `floors` may be dropped."""
-        problem = self.ground.problem
-        return (floors > problem.best_value + self.noise) & (problem.nfev > _THRIFTY_AFTER)
+        return (floors > self.ground.problem.best_value + self.noise) & self.thrifty
 
     def nearest(self, places: Floats) -> tuple[Floats, Ints]:
         distances, rows = self._tree.query(places)
@@ -70,18 +83,19 @@ class Archive:
         ways = np.minimum(np.linalg.norm(places - self.places[rows], axis=1), self.gaps[rows])
         left = values - self.values[rows]
         on_course = (misses < _ON_COURSE * ways) & (np.abs(falls - left) < _AS_PROMISED * left)
-        return np.where(on_course, rows, -1)
+        return np.where(on_course & self.smooth[rows], rows, -1)
 
-    def neighbours(self, places: Floats, values: Floats, widths: Floats) -> Ints:
-        """The known minimum, no higher than it, around which each cloud has closed; or -1."""
+    def is_settled_at(self, places: Floats) -> Bits:
+        """Whether each place is a global minimum that has had all the arrivals that it needs."""
         if not self.n_global:
-            return np.full(len(places), -1)
+            return np.zeros(len(places), dtype=bool)
         distances, rows = self.nearest(places)
-        closed = distances + widths < _NEAR * self.gaps[rows]
-        return np.where(closed & (values >= self.values[rows] - self.noise), rows, -1)
+        settled: Bits = (rows < self.n_global) & (self.hits[rows] >= self.arrivals)
+        return settled & (distances < ON_TOP * self.gaps[rows])
 
     def add(self, wave: Wave) -> int:
-        """Take in a finished wave. Returns how many of its searches met a minimum known before."""
+        """Take in a finished wave. Returns how many were dropped or met a new lesser minimum."""
+        lesser = len(self.values) - self.n_global
         np.add.at(self.hits, wave.targets[wave.rows(State.ARRIVED)], 1)
         smooth, known = wave.states == State.SMOOTH, len(self.values)
         ended = np.flatnonzero(smooth | (wave.states == State.ROUGH))
@@ -98,7 +112,7 @@ class Archive:
         if len(ended):
             self._merge(np.arange(len(self.values)) >= known)
             self._rank()
-        return len(wave.rows(State.ARRIVED)) + len(ended) - (len(self.values) - known)
+        return len(wave.rows(State.DROPPED)) + len(self.values) - self.n_global - lesser
 
     def allow_for(self, noise: float) -> None:
         """Ends that were told apart before the noise was known may be one minimum after all."""
@@ -114,7 +128,9 @@ class Archive:
         self._keep(np.lexsort((self.values, ~is_global)))
         self.n_global = int(is_global.sum())
         self._tree = KDTree(self.places)
-        self.gaps = np.minimum(self._tree.query(self.places, [2])[0][:, 0], _WIDEST_GAP)
+        self.gaps = np.minimum(
+            self._tree.query(self.places, [2])[0][:, 0], _WIDEST_GAP * np.sqrt(self.ground.dims)
+        )
 
     @np.errstate(over="ignore")
     def _merge(self, fresh: Bits) -> None:
@@ -158,7 +174,7 @@ class Archive:
                 # Forbidden ground parts them too, unless the way round it is short.
                 values[np.abs(tried - between).max(axis=1) > distances[level] / 5] = np.inf
                 if self.ground.problem.exhausted:
-                    values[distances[level] < _NEAR * _WIDEST_GAP] = -np.inf
+                    values[distances[level] < ON_TOP * _WIDEST_GAP] = -np.inf
                 level = level[values <= ceilings[level]]
         same[level] = True
         return same
@@ -179,4 +195,5 @@ class Archive:
     def tally(self) -> Tally:
         rows, nfev = self.listed, self.ground.problem.nfev
         points = self.ground.to_points(self.places[rows])
-        return Tally(points, self.values[rows], self.hits[rows], self.n_global, nfev)
+        columns = self.values[rows], self.hits[rows], self.found_at[rows]
+        return Tally(points, *columns, self.n_global, nfev)

@@ -8,35 +8,34 @@ import math
 
 import numpy as np
 
+from mpbil.continuous._support.distances import squared_distances
 from mpbil.continuous.adaptive.archive import Archive
 from mpbil.continuous.adaptive.steps import State
 from mpbil.continuous.adaptive.wave import Wave
 from mpbil.core import Floats, Ints
 
 _ASTRAY = 1000  # times its own relief: a cloud this far above its best point has lost it
+_CLOSING = 0.1  # a stalled cloud shrinks by this, around its best point, until it finds better
+_MEMORY = 0.9  # of its gains, from one generation to the next
+_HOPE, _HASTY_HOPE = 1000, 5  # times its relief and late gains: the most that it may yet gain
 _CONTRACTED = 0.1  # of its widest
 _DIGITS_LEFT = 1e4  # grains
-_MEMORY = 0.9  # of those gains, from one generation to the next
-_CLOSING = 0.1  # a stalled cloud shrinks by this, around its best point, until it finds better
-
-
-def usual_population(dims: int) -> int:
-    return 6 + int(3 * math.log(dims))
+_NEAR = 0.01  # of a minimum's gap: a cloud that has closed in this far has arrived
+_TABOO = 0.5  # and a hop this near a settled minimum will find nothing new
 
 
 class Cloud:
-    def __init__(
-        self, wave: Wave, archive: Archive, population: int, rng: np.random.Generator
-    ) -> None:
-        self.wave, self.archive, self.population, self.rng = wave, archive, population, rng
+    def __init__(self, wave: Wave, archive: Archive, rng: np.random.Generator) -> None:
+        self.wave, self.archive, self.rng = wave, archive, rng
         count, dims = wave.places.shape
+        self.population = population = int(wave.growth * (6 + int(3 * math.log(dims))))
         self.means, self.paths = wave.places.copy(), np.zeros((count, dims))
         self.shapes = np.tile(np.eye(dims), (count, 1, 1))
         self.idle, self.gains, self.widest = np.zeros((3, count))
         self.records = np.full(count, np.inf)  # the lowest median of a generation
-        self.reliefs = np.zeros(count)  # the last that was not zero
         self.patience = 10 + 30 * dims / population  # generations
-        self.generation, self.last_generation = 0, 1000 + 200 * dims
+        self.last_iteration = wave.iteration + 1000 + 200 * dims
+        wave.doubts[wave.rows(State.CLOUD)] = 0
 
         weights = np.log((population + 1) / 2 / np.arange(1, population // 2 + 1))
         self.weights = weights / weights.sum()
@@ -61,10 +60,12 @@ class Cloud:
             draws[moved] = self._draws_of(tried[moved] - means[moved], spans[moved])
         self.means[rows] = self.weights @ tried
         self._adapt(rows, draws)
+        self._close_if_stalled(rows, values, before)
+        self._judge(rows, values[:, -1] - wave.values[rows])
 
-        best = wave.values[rows]
-        relief = values[:, -1] - best
-        self.reliefs[rows] = np.where((relief > 0) & (relief < np.inf), relief, self.reliefs[rows])
+    def _close_if_stalled(self, rows: Ints, values: Floats, before: Floats) -> None:
+        """So every cloud ends on its best point, even in noise or among ties."""
+        wave, best = self.wave, self.wave.values[rows]
         self.gains[rows] = np.where(before < np.inf, _MEMORY * self.gains[rows] + before - best, 0)
         progress = (values[:, -1] < self.records[rows]) | (best < before)
         self.records[rows] = np.minimum(self.records[rows], values[:, -1])
@@ -75,22 +76,36 @@ class Cloud:
         self.means[stalled], self.paths[stalled] = wave.places[stalled], 0
         wave.sizes[stalled] *= _CLOSING
 
-        self.generation += 1
+    def _judge(self, rows: Ints, relief: Floats) -> None:
+        """`relief` is how far the median of a generation lies above the best point."""
+        wave, archive = self.wave, self.archive
+        places, best = wave.places[rows], wave.values[rows]
         widths = wave.sizes[rows, None] * np.linalg.norm(self.shapes[rows], axis=2)
-        places, hope = wave.places[rows], wave.hope * (relief + self.gains[rows])
-        grains = widths / ground.grain(places).max(axis=1, keepdims=True)
-        tiny, width = grains.max(axis=1) <= 1, np.linalg.norm(widths, axis=1)
+        grains = widths / wave.ground.grain(places).max(axis=1, keepdims=True)
+        width = np.linalg.norm(widths, axis=1)
         self.widest[rows] = np.maximum(self.widest[rows], width)
         states = np.full(len(rows), State.CLOUD)
+
         # Relief says nothing while a cloud spreads, or once an axis has run out of digits.
         telling = (width < _CONTRACTED * self.widest[rows]) & (grains.min(axis=1) > _DIGITS_LEFT)
-        states[telling & self.archive.is_hopeless(best - hope)] = State.DROPPED
-        if not wave.careful:
-            wave.targets[rows] = self.archive.neighbours(places, best, width)
-            states[wave.targets[rows] >= 0] = State.ARRIVED
+        hope = (_HASTY_HOPE if wave.hasty else _HOPE) * (relief + self.gains[rows])
+        states[telling & archive.is_hopeless(best - hope)] = State.DROPPED
+        if wave.hops:
+            crowded = squared_distances(places, wave.places) < width[:, None] ** 2
+            states[(crowded & (wave.values < best[:, None])).any(axis=1)] = State.DROPPED
+        if archive.n_global and not wave.careful:
+            distances, known = archive.nearest(places)
+            reach = np.maximum(distances, width) / archive.gaps[known]
+            reach[best < archive.values[known] - archive.noise] = np.inf
+            taboo = (reach < _TABOO) & (archive.hits[known] >= archive.arrivals) & wave.hops
+            arrived = (reach < _NEAR) & (archive.smooth | (archive.hits > 1))[known]
+            states[taboo], states[arrived] = State.DROPPED, State.ARRIVED
+            wave.targets[rows] = np.where(taboo | arrived, known, -1)
+        tiny = grains.max(axis=1) <= 1
         states[tiny | (relief == 0)] = State.ROUGH
-        states[(self.generation > self.last_generation) | (tiny & (best == np.inf))] = State.DROPPED
-        wave.states[rows], wave.doubts[rows] = states, self.reliefs[rows]
+        states[(wave.iteration > self.last_iteration) | (tiny & (best == np.inf))] = State.DROPPED
+        wave.states[rows] = states
+        wave.doubts[rows] = np.where((relief > 0) & (relief < np.inf), relief, wave.doubts[rows])
 
     def _draws_of(self, offsets: Floats, spans: Floats) -> Floats:
         """The draws that would have given points that were moved to a bound or an edge."""

@@ -53,7 +53,7 @@ def _always_one_between(archive: Archive, rng: np.random.Generator) -> bool:
     sag = ground.values((this + that)[None] / 2)[0] - archive.values[0]
     if sag < _BLUR_MARGINS * archive.margins[: archive.n_global].max():
         return False  # They may all be one blurred minimum.
-    blank = Archive(ground)  # a search must not be cut short for nearing a known minimum
+    blank = Archive(ground, 1)  # a search must not be cut short for nearing a known minimum
     blank.spread, blank.noise = archive.spread, archive.noise
     bisections = 0
     while (gap := np.linalg.norm(that - this)) > _FINEST_GAP or bisections < _FEWEST_BISECTIONS:

@@ -5,16 +5,14 @@ from collections.abc import Generator
 import numpy as np
 
 from mpbil.continuous.adaptive.archive import Archive
-from mpbil.continuous.adaptive.cloud import Cloud, usual_population
+from mpbil.continuous.adaptive.cloud import Cloud
 from mpbil.continuous.adaptive.examine import measure_rough_ends
 from mpbil.continuous.adaptive.newton import Newton
 from mpbil.continuous.adaptive.steps import State, Stride
 from mpbil.continuous.adaptive.wave import Wave
 
 
-def descend(
-    wave: Wave, archive: Archive, rng: np.random.Generator, population: int | None = None
-) -> Generator[Stride]:
+def descend(wave: Wave, archive: Archive, rng: np.random.Generator) -> Generator[Stride]:
     """Quasi-Newton steps first. Whichever search they fail goes on as a cloud."""
     problem = wave.ground.problem
     yield wave.stride()
@@ -22,7 +20,7 @@ def descend(
     while len(rows := wave.rows(State.NEWTON)) and not problem.exhausted:
         newton.advance(rows)
         yield wave.stride()
-    cloud = Cloud(wave, archive, population or usual_population(wave.ground.dims), rng)
+    cloud = Cloud(wave, archive, rng)
     while len(rows := wave.rows(State.CLOUD)) and not problem.exhausted:
         cloud.advance(rows)
         yield wave.stride()

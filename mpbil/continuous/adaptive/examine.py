@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mpbil.continuous.adaptive.archive import Archive
 from mpbil.continuous.adaptive.ground import Ground
 from mpbil.continuous.adaptive.steps import State
 from mpbil.continuous.adaptive.wave import Wave
@@ -57,8 +58,20 @@ def measure_rough_ends(wave: Wave, spread: float, rng: np.random.Generator) -> N
         wave.states[rows] = State.CLOUD
 
 
+def examine_best(archive: Archive, rng: np.random.Generator) -> None:
+    """A new best that is no smooth bowl may be a pole, or only the luckiest draw of some noise."""
+    ground, place, value, noise = archive.ground, archive.places[0], float(archive.values[0]), 0.0
+    if not archive.smooth[0]:
+        archive.unbounded = _falls_without_end(ground, place, archive.spread)
+        noise = _noise_band(ground, place, rng)
+        again = ground.problem.evaluate(ground.to_points(place[None]))[0]
+        archive.random = bool(noise and value != again < np.inf)
+    archive.to_beat, archive.shape = value - float(archive.doubts[0]) - noise, "points"
+    archive.allow_for(noise)
+
+
 @np.errstate(all="ignore")
-def noise_band(ground: Ground, place: Floats, rng: np.random.Generator) -> float:
+def _noise_band(ground: Ground, place: Floats, rng: np.random.Generator) -> float:
     """How far apart two values at `place` may be. It is 0 unless they scatter at every scale."""
     radii = _CLOSE * ground.grain(place).max() * np.repeat([1, _WIDER], _NOISE_RINGS)
     values = ring(ground, np.tile(place, (len(radii), 1)), radii, rng).reshape(2, -1)
@@ -70,7 +83,7 @@ def noise_band(ground: Ground, place: Floats, rng: np.random.Generator) -> float
 
 
 @np.errstate(all="ignore")
-def falls_without_end(ground: Ground, place: Floats, spread: float) -> bool:
+def _falls_without_end(ground: Ground, place: Floats, spread: float) -> bool:
     """Toward a minimum, each closer look gains less than the last. Toward a pole it does not."""
     best, axes = ground.problem.best_value, np.eye(ground.dims)
     radii = _POLE_RADII * ground.grain(np.maximum(np.abs(place), 1)).max()

@@ -4,6 +4,8 @@ A cross of probes fixes a parabola along each axis: the slopes, and the Hessian'
 The Hessian is D R D, where R is learnt by the BFGS rule. Nothing depends on the units of f.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mpbil.continuous.adaptive.archive import Archive
@@ -14,11 +16,29 @@ from mpbil.core import Bits, Floats, Ints
 LONGEST_STEP = 0.25  # of the box
 _ARM_SHARE = 0.03  # of the last step
 _FINAL_ARM = 1e-10  # of the box, unless rounding would hide the climb of an arm so short
+_SHORTEST_ARM = 16  # grains
+_DOUBT = 4  # times what the last cross leaves open
 _VISIBLE_CLIMB = 1e4  # rounding errors
+_INNER_ROUNDING = 200  # rounding errors: a step that promised less may fail by those inside f
 _TOLERANCE = 1e-12  # of the box: a step this short is not worth taking
 _STEADY = 0.25  # a bowl's curvature changes by less than this share from one cross to the next
 _BACKTRACKS = 4  # each a quarter as long
+_HOPE = 1000  # times what the bowl promises: the most that a search may yet gain
 _STRIKES = 3  # poor steps before the ground counts as rough
+
+
+class _Bowl(NamedTuple):
+    """The quadratic that one cross gives, for each search."""
+
+    base: Floats
+    value: Floats
+    slopes: Floats
+    curvatures: Floats
+    held: Bits  # the axes along which it cannot move
+    scales: Floats  # D
+    step: Floats  # to its bottom
+    promise: Floats  # how much lower that is; NaN if the cross told nothing
+    shortest_arms: Floats  # whose climbs rounding would not hide
 
 
 class Newton:
@@ -34,61 +54,71 @@ class Newton:
 
     @np.errstate(all="ignore")
     def advance(self, rows: Ints) -> None:
+        wave = self.wave
+        bowl = self._fit(rows)
+        if self.ground.problem.exhausted:
+            return
+        states, spent, final_arms = self._judge(rows, bowl)
+        self.bases[rows] = bowl.base
+        self.slopes[rows], self.curvatures[rows] = bowl.slopes, bowl.curvatures
+        going = states == State.NEWTON
+        self.arms[rows[going & spent]] = final_arms[going & spent]
+        if (moving := going & ~spent).any():
+            these, scales = rows[moving], bowl.scales[moving]
+            moves = self._step(these, bowl.base[moving], bowl.value[moving], bowl.step[moving])
+            alike = np.linalg.norm(moves * scales, axis=1, keepdims=True) / scales  # in height
+            arms = np.where(alike > 0, np.minimum(alike, wave.sizes[these, None]), self.arms[these])
+            self.arms[these] = np.maximum(_ARM_SHARE * arms, bowl.shortest_arms[moving])
+        tired = (self.strikes[rows] >= _STRIKES) | (wave.iteration > self.last_iteration)
+        states[going & tired] = State.CLOUD
+        wave.states[rows] = states
+
+    def _fit(self, rows: Ints) -> _Bowl:
         wave, ground = self.wave, self.ground
         base, value, reach = wave.places[rows], wave.values[rows], wave.sizes[rows, None]
-        arms, rounding = self.arms[rows], ground.epsilon * np.abs(value)
-        slopes, curvatures, usable = self._probe(rows, base, value, arms)
-        if ground.problem.exhausted:
-            return
+        slopes, curvatures, usable = self._probe(rows, base, value, self.arms[rows])
         held = np.where(slopes > 0, base <= ground.low, (base >= ground.high) | (slopes == 0))
         scales = np.sqrt(np.maximum(np.abs(curvatures), np.abs(slopes) / reach))
         scales[scales == 0] = 1
-        self._learn(
-            rows, (base - self.bases[rows]) * scales, (slopes - self.slopes[rows]) / scales, held
-        )
+        moves, changes = base - self.bases[rows], slopes - self.slopes[rows]
+        self._learn(rows, moves * scales, changes / scales, held)
         step = self._solve(rows, slopes / scales, held) / scales
-        promise = -np.vecdot(slopes, step) / 2
-        usable &= np.isfinite(promise)
+        promise = np.where(usable, -np.vecdot(slopes, step) / 2, np.nan)
+        visible = np.sqrt(_VISIBLE_CLIMB * ground.epsilon * np.abs(value))[:, None] / scales
+        shortest = np.minimum(np.maximum(visible, _SHORTEST_ARM * ground.grain(base)), _ARM_SHARE)
+        return _Bowl(base, value, slopes, curvatures, held, scales, step, promise, shortest)
 
-        grain = ground.grain(base)
-        visible = np.sqrt(_VISIBLE_CLIMB * rounding)[:, None] / scales
-        shortest = np.minimum(np.maximum(visible, 16 * grain), _ARM_SHARE)
-        final_arms = np.maximum(shortest, _FINAL_ARM)
-        drift = np.abs(curvatures - self.curvatures[rows])
-        # Beside a bound, a slope that far outweighs the curvature is proof enough.
-        pressed = held & (np.abs(slopes) > 4 * np.abs(curvatures) * arms)
-        bowl = ((drift < _STEADY * curvatures) | pressed).all(axis=1)
+    def _judge(self, rows: Ints, bowl: _Bowl) -> tuple[Ints, Bits, Floats]:
+        """The new states; whether no step is worth taking; and the arms of a last, fine cross."""
+        wave, archive, arms = self.wave, self.archive, self.arms[rows]
+        base, value, promise = bowl.base, bowl.value, bowl.promise
+        slopes, curvatures = np.abs(bowl.slopes), np.abs(bowl.curvatures)
+        grain, rounding = self.ground.grain(base), self.ground.epsilon * np.abs(value)
+        drift = np.abs(bowl.curvatures - self.curvatures[rows])
+        # At a bound, a slope that far outweighs the curvature is proof enough.
+        pressed = bowl.held & (slopes > 4 * curvatures * arms)
+        steady = ((drift < _STEADY * bowl.curvatures) | pressed).all(axis=1)
         unexplained = np.where(pressed, 0, drift * arms**2).sum(axis=1) / 2 + 2 * rounding
+        final_arms = np.maximum(bowl.shortest_arms, _FINAL_ARM)
         fine = (arms <= 2 * final_arms).all(axis=1)
-        spent = (promise <= np.where(fine, unexplained, rounding)) | (
-            np.abs(step) <= np.maximum(grain, _TOLERANCE)
-        ).all(axis=1)
-        self.bases[rows], self.slopes[rows], self.curvatures[rows] = base, slopes, curvatures
+        floor = rounding * np.where(self.strikes[rows] > 0, _INNER_ROUNDING, 2) + unexplained * fine
+        spent = (promise <= floor) | (np.abs(bowl.step) <= np.maximum(grain, _TOLERANCE)).all(
+            axis=1
+        )
 
         states = np.full(len(rows), State.NEWTON)
-        states[bowl & self.archive.is_hopeless(value - wave.hope * promise)] = State.DROPPED
+        states[steady & archive.is_hopeless(value - _HOPE * promise)] = State.DROPPED
         if not wave.careful:
-            wave.targets[rows] = self.archive.destinations(base, value, base + step, promise)
+            wave.targets[rows] = archive.destinations(base, value, base + bowl.step, promise)
             states[wave.targets[rows] >= 0] = State.ARRIVED
         # A search that never moved may be on a saddle that the axes do not show.
-        proven = bowl & (value < self.first_values[rows])
+        proven = steady & ((value < self.first_values[rows]) | ((~pressed).sum(axis=1) < 2))
         states[spent & fine] = np.where(proven, State.SMOOTH, State.CLOUD)[spent & fine]
-        states[~usable] = State.CLOUD
-        coarseness = np.vecdot(np.abs(slopes) + np.abs(curvatures) * grain, grain)
-        wave.doubts[rows] = 4 * (unexplained + promise + coarseness)
+        states[~np.isfinite(promise)] = State.CLOUD
+        coarseness = np.vecdot(slopes + curvatures * grain, grain)
+        wave.doubts[rows] = _DOUBT * (unexplained + promise + coarseness)
         wave.blurs[rows] = final_arms.min(axis=1)
-
-        going = states == State.NEWTON
-        self.arms[rows[going & spent]] = final_arms[going & spent]
-        if (going := going & ~spent).any():
-            moves = self._step(rows[going], base[going], value[going], step[going])
-            scaled = np.linalg.norm(moves * scales[going], axis=1, keepdims=True) / scales[going]
-            longest = np.where(scaled > 0, wave.sizes[rows[going], None], arms[going])
-            arms = _ARM_SHARE * np.where(scaled > 0, np.minimum(scaled, longest), longest)
-            self.arms[rows[going]] = np.maximum(arms, shortest[going])
-            tired = (self.strikes[rows] >= _STRIKES) | (wave.iteration > self.last_iteration)
-            states[going & tired] = State.CLOUD
-        wave.states[rows] = states
+        return states, spent, final_arms
 
     def _probe(
         self, rows: Ints, base: Floats, value: Floats, arms: Floats

@@ -7,7 +7,7 @@ import numpy as np
 
 from mpbil.continuous.adaptive.archive import Archive
 from mpbil.continuous.adaptive.examine import NOISE_BAND
-from mpbil.continuous.results import MinimaResult, Shape, summary
+from mpbil.continuous.results import MinimaResult, summary
 from mpbil.evidence import estimate_unseen, evidence_in_words
 
 _ENOUGH = "By the time that maxfev was spent, no new global minimum had turned up for long."
@@ -16,11 +16,11 @@ _NOISY = "The function has noise of about {:.1g}, so values within {:.1g} count 
 _ROUNDING = 1e-9  # of the size of f: less noise than this, unless it is random, needs no word
 
 
-def report(archive: Archive, stop: str, enough: bool, rounds: int, shape: Shape) -> MinimaResult:
-    problem, tally = archive.ground.problem, archive.tally()
+def report(archive: Archive, stop: str, enough: bool, rounds: int) -> MinimaResult:
+    problem, tally, shape = archive.ground.problem, archive.tally(), archive.shape
     count, polished = tally.n_global, archive.holds(problem.best_value)
     xl, funl = tally.points[:count], tally.values[:count]
-    hits, found_at = tally.hits[:count], archive.found_at[:count].copy()
+    hits, found_at = tally.hits[:count], tally.found_at[:count]
     if not polished:  # The lowest point met is still the answer, and all the minima are lesser.
         count, kept = 0, slice(int(problem.found_finite))
         xl, funl = problem.best_point[None][kept], problem.best_values[kept]

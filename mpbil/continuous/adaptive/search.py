@@ -1,4 +1,4 @@
-"""The adaptive search: scatter and descend in rounds, until the evidence says that all are found."""
+"""The adaptive search: scatter and descend in rounds, until the evidence is enough."""
 
 from collections.abc import Generator
 
@@ -6,194 +6,132 @@ import numpy as np
 
 from mpbil.continuous._support.limits import check_size
 from mpbil.continuous.adaptive.archive import Archive
-from mpbil.continuous.adaptive.cloud import usual_population
 from mpbil.continuous.adaptive.continuum import shape_of_minima
 from mpbil.continuous.adaptive.descent import descend
-from mpbil.continuous.adaptive.examine import falls_without_end, noise_band
+from mpbil.continuous.adaptive.examine import examine_best
 from mpbil.continuous.adaptive.ground import Ground
+from mpbil.continuous.adaptive.hops import Dips
 from mpbil.continuous.adaptive.report import report
+from mpbil.continuous.adaptive.sample import Sample, draw_sample
 from mpbil.continuous.adaptive.settings import MinimaSearchSettings
-from mpbil.continuous.adaptive.starts import Dips, Sample, draw_sample
-from mpbil.continuous.adaptive.steps import Evidence, Scatter, SearchStep, Verdict
+from mpbil.continuous.adaptive.steps import Scatter, SearchStep, Tally, Verdict
+from mpbil.continuous.adaptive.stopping import Referee
 from mpbil.continuous.adaptive.wave import Wave
-from mpbil.continuous.results import MinimaResult, Shape
-from mpbil.core import Ints
+from mpbil.continuous.results import MinimaResult
 
-_FEWEST_ROUNDS = 5
-_WAVE = 8  # searches in a round's first wave, and from the third round on at least
-_CAREFUL_ROUNDS = (3, 4)  # their first waves are not cut short
-_QUIET = 1.5  # times the evaluations that it took to find the last new global minimum
-_SURVEY = 50_000  # evaluations that a rich or a level function gets at least
-_RICH = 0.25  # a function is rich while this share of a round's searches meet no known minimum
-_LEVEL = 0.9  # and level if this share of a sample ties with the best or has no value
-_LARGEST_SAMPLE = 2**19  # over 2^dims: finding neighbours is dear in many dimensions
+_SAMPLE_PER_AXIS, _SMALLEST_SAMPLE = 16, 32  # in the first round
+_LARGEST_SAMPLES = (512, 2**16)  # from ten dimensions down to three: neighbours are dear to find
+_WAVE = 8  # searches in a round's first wave
+_CAREFUL_ROUNDS = (3, 4)  # in their first waves no search is cut short
+_CHEAP = 1000  # evaluations that a round's searches may always spend
+_RICH = 0.25  # of a round's searches
+_LEVEL = 0.9  # of a sample
+_HOP_EFFORT = 8  # evaluations for each point that the round's sample would have without a limit
+_DIPS = 100  # lowest points of a sample that may seed hops, besides its lows
 _MOST_NUMBERS = 2_000_000  # in the matrices of one wave
-_HOP_SHARE = 2
 
 
 def search(run: Run) -> Generator[SearchStep, None, MinimaResult]:
     while True:
-        sample = yield from run.scatter()  # line: scatter
-        for wave in run.waves_from(sample):  # line: starts
+        yield run.scatter()  # line: scatter
+        for wave in run.waves_from_lows():  # line: starts
             yield from descend(wave, run.archive, run.rng)  # line: descend
-            yield from run.record(wave)  # line: record
-        for wave, population in run.hops_if_rich():  # line: rich
-            yield from descend(wave, run.archive, run.rng, population)  # line: hop
-            yield from run.record(wave)
-        evidence = yield from run.weigh()  # line: weigh
-        if stop := run.reason_to_stop(evidence):  # line: stop
+            yield run.record(wave)  # line: record
+        for wave in run.hops_if_rich():  # line: rich
+            yield from descend(wave, run.archive, run.rng)  # line: hop
+            yield run.record(wave)
+        evidence = run.referee.weigh()  # line: weigh
+        yield Verdict(evidence, run.problem.nfev)
+        if stop := run.referee.reason_to_stop(evidence):  # line: stop
             return run.result(stop, evidence.enough)
 
 
 class Run:
-    """The state of one search."""
+    """The state of one search, and how it shares out its evaluations."""
 
     def __init__(
         self, ground: Ground, settings: MinimaSearchSettings, rng: np.random.Generator
     ) -> None:
-        self.ground, self.problem, self.settings, self.rng = ground, ground.problem, settings, rng
-        self.archive, self.dips = Archive(ground), Dips(ground)
-        self.size = settings.sample_size or max(32, 16 * ground.dims)
-        check_size("sample_size", self.size, ground.dims)
-        self.largest = max(self.size, 512, min(_LARGEST_SAMPLE >> ground.dims, 2**16))
-        self.default_budget = 250_000 + 20_000 * ground.dims
-        self.round_ends: list[int] = []  # the evaluations spent by the end of each
-        self.full_rounds = self.drawn = self.searches = self.returns = 0
-        self.rich = self.level = self.unbounded = False
-        self.shape: Shape = "points"
-        self.to_beat = np.inf  # a minimum lower than this is a new best, to be examined
+        self.ground, self.problem, self.rng = ground, ground.problem, rng
+        self.archive = Archive(ground, settings.arrivals)
+        self.dips, self.referee = Dips(self.archive), Referee(self.archive, settings)
+        usual = max(_SMALLEST_SAMPLE, _SAMPLE_PER_AXIS * ground.dims)
+        self.first_size = settings.sample_size or usual
+        check_size("sample_size", self.first_size, ground.dims)
+        self.round = -1
+        self.strays = 0  # this round's searches that were dropped, or met a new lesser minimum
 
     @property
-    def left(self) -> int:
-        return self.problem.maxfev - self.problem.nfev
+    def effort(self) -> int:
+        """The size of this round's sample, but for the cost of finding neighbours."""
+        return min(self.first_size << self.round, _LARGEST_SAMPLES[1])
 
-    @property
-    def over(self) -> bool:
-        spent = not self.problem.has_budget and self.problem.nfev > self.default_budget
-        return spent or self.problem.exhausted or self.unbounded
+    def scatter(self) -> Scatter:
+        ground, problem, archive = self.ground, self.problem, self.archive
+        self.round, self.strays = self.round + 1, 0
+        least, most = _LARGEST_SAMPLES
+        wanted = min(self.effort, max(self.first_size, least, 8 * most >> ground.dims))
+        size = min(wanted, max((problem.maxfev - problem.nfev) // 3, _WAVE))
+        given = ground.to_places(problem.starts[: 0 if self.round else None])
+        self.sample = sample = Sample.of(ground, given, draw_sample(archive, size, self.rng))
+        seeds = np.union1d(sample.lows, sample.values.argsort(kind="stable")[:_DIPS])
+        self.dips.add(sample.places[seeds], sample.values[seeds])
 
-    def scatter(self) -> Generator[Scatter, None, Sample]:
-        ground, problem = self.ground, self.problem
-        wanted = min(self.size, self.largest)
-        size = min(wanted, max(self.left // 3, _WAVE))
-        self.full_rounds, self.drawn = self.full_rounds + (size == wanted), self.drawn + size
-        given = ground.to_places(problem.starts[: 0 if self.round_ends else None])
-        sample = Sample.of(ground, np.vstack([given, draw_sample(self.archive, size, self.rng)]))
-        self.searches = self.returns = 0
-        if size == wanted:
-            above = sample.values[(sample.values > problem.best_value) & (sample.values < np.inf)]
-            self.level = len(above) < (1 - _LEVEL) * size
-            if len(above) and not self.archive.spread:
-                self.archive.spread = float(np.sort(above)[len(above) // 2]) - problem.best_value
-        points = ground.to_points(sample.places)
-        yield Scatter(len(self.round_ends), points, sample.values, sample.lows, problem.nfev)
-        return sample
+        self.full = 2 * size >= wanted  # A round that the budget has shrunk says little.
+        self.referee.drawn += size
+        values = sample.values
+        above = np.sort(values[(problem.best_value < values) & (values < np.inf)])
+        if self.full:
+            self.referee.full_rounds += 1
+            self.referee.level = len(above) < (1 - _LEVEL) * size
+        if len(above) and not archive.spread:
+            archive.spread = float(above[len(above) // 2]) - problem.best_value
+        return Scatter(ground.to_points(sample.places), sample.values, sample.lows, problem.nfev)
 
-    def waves_from(self, sample: Sample) -> Generator[Wave]:
-        """Best first, in growing waves, for as long as they are cheap or find something."""
-        if self.problem.looks_flat:
-            return
-        given = 0 if self.round_ends else len(self.problem.starts)
-        number = len(self.round_ends)
-        fewest = min(2 << number, _WAVE)
-        starts = sample.starts(self.archive, given, fewest, self.settings.arrivals, self.rng)
-        began, count = self.problem.nfev, _WAVE
-        while len(starts) and not self.over:
-            before = self.problem.nfev
-            rows, starts = np.split(starts, [self._affordable(count, began)])
-            wave = sample.wave(self.ground, rows)
-            wave.careful = number in _CAREFUL_ROUNDS and before == began
+    def waves_from_lows(self) -> Generator[Wave]:
+        """Best first, in doubling waves, for as long as they are cheap or find something."""
+        problem, referee, sample = self.problem, self.referee, self.sample
+        fewest = 0 if problem.looks_flat else min(2 << self.round, _WAVE)
+        starts = sample.starts(self.archive, fewest, self.rng)
+        began, searches = problem.nfev, 0
+        while searches < len(starts) and not referee.out_of_time:
+            before, count = problem.nfev, self._affordable(_WAVE + searches, began, searches)
+            wave = sample.wave(starts[searches : searches + count])
+            wave.careful = self.round in _CAREFUL_ROUNDS and not searches
+            wave.hasty = referee.rich and not wave.careful
             yield wave
-            fruitful = self.shape == "points" and self._last_news() > before
-            dear = self.problem.nfev - began > max(self.size, 1000)
-            if dear and not fruitful and self.searches >= max(given, _WAVE):
-                return
-            count *= 2
+            searches += len(wave.states)
+            fruitful = self.archive.shape == "points" and self.archive.last_news > before
+            dear = problem.nfev - began > max(self.effort, _CHEAP)
+            if dear and not fruitful and searches >= max(sample.given, _WAVE):
+                break
+        if self.full and searches >= _WAVE / 2 and not problem.exhausted:
+            referee.rich = self.strays > _RICH * searches and self.archive.shape == "points"
 
-    def _affordable(self, count: int, began: int) -> int:
+    def hops_if_rich(self) -> Generator[Wave]:
+        began, searches = self.problem.nfev, 0
+        allowance = _HOP_EFFORT * self.effort * (self.referee.rich and self.archive.thrifty)
+        while self.problem.nfev - began + searches < allowance and not self.referee.out_of_time:
+            wave = self.dips.hops(self._affordable(_WAVE, began, searches), self.rng)
+            yield wave
+            searches += len(wave.states)
+
+    def _affordable(self, count: int, began: int, searches: int) -> int:
         """Searches advance together, so the budget must see a whole wave to its end."""
-        dims = self.ground.dims
-        spent = self.problem.nfev - began
-        cost = spent / self.searches if self.searches else 10 * (dims + 1) ** 1.5
-        return max(1, min(count, int(self.left / (2 * cost + 1)), _MOST_NUMBERS // dims**2))
+        problem, dims = self.problem, self.ground.dims
+        cost = (problem.nfev - began) / searches if searches else 10 * (dims + 1) ** 1.5
+        paid_for = int((problem.maxfev - problem.nfev) / (2 * cost + 1))
+        return max(1, min(count, paid_for, _MOST_NUMBERS // dims**2))
 
-    def hops_if_rich(self) -> Generator[tuple[Wave, int]]:
-        if self.searches >= _WAVE:
-            self.rich = self.returns < (1 - _RICH) * self.searches and self.shape == "points"
-        if not self.rich or len(self.round_ends) < 3:
-            return
-        began, self.searches = self.problem.nfev, 0
-        while self.problem.nfev - began < _HOP_SHARE * self.size and not self.over:
-            population = int(usual_population(self.ground.dims) * 2 ** self.rng.uniform(0.5, 2.5))
-            count = self._affordable(_WAVE, began)
-            before = self.problem.nfev
-            yield self.dips.hops(self.archive, count, self.settings.arrivals, self.rng), population
-            if self.problem.nfev == before:
-                return
-
-    def record(self, wave: Wave) -> Generator[SearchStep]:
+    def record(self, wave: Wave) -> Tally:
         archive = self.archive
-        self.searches += len(wave.states)
-        self.returns += archive.add(wave)
-        self.dips.add(wave)
-        if archive.n_global and archive.values[0] < self.to_beat:
-            self._examine_best()
-        if archive.n_global and self.shape == "points" and self.round_ends and not self.over:
-            self.shape = shape_of_minima(archive, self.rng)
-        yield archive.tally()
-
-    def _examine_best(self) -> None:
-        ground, archive = self.ground, self.archive
-        place, value, noise = archive.places[0], float(archive.values[0]), 0.0
-        if not archive.smooth[0]:
-            self.unbounded = falls_without_end(ground, place, archive.spread)
-            noise = noise_band(ground, place, self.rng)
-            again = self.problem.evaluate(ground.to_points(place[None]))[0]
-            archive.random = bool(noise and value != again < np.inf)
-        self.to_beat, self.shape = value - float(archive.doubts[0]) - noise, "points"
-        archive.allow_for(noise)
-
-    def _last_news(self) -> int:
-        found_at: Ints = self.archive.found_at[: self.archive.n_global]
-        if not len(found_at):
-            return 0
-        return int(found_at.max() if self.shape == "points" else found_at.min())
-
-    def weigh(self) -> Generator[Verdict, None, Evidence]:
-        archive, nfev, news = self.archive, self.problem.nfev, self._last_news()
-        self.round_ends.append(nfev)
-        self.size = min(2 * self.size, 2**16)
-        hits = archive.hits[: archive.n_global]
-        fewest = int(hits.min() if self.shape == "points" else hits.sum()) if len(hits) else 0
-        quiet = nfev - news, int(_QUIET * news)
-        if patience := self.settings.patience:
-            quiet = sum(end >= news for end in self.round_ends) - 1, patience
-        wary = (self.rich or self.level) and not patience
-        evidence = Evidence(
-            rounds=(self.full_rounds, 1 if patience else _FEWEST_ROUNDS),
-            arrivals=(fewest * archive.holds(self.problem.best_value), self.settings.arrivals),
-            quiet=quiet,
-            survey=(max(nfev, self.drawn), _SURVEY * wary),
-        )
-        yield Verdict(len(self.round_ends) - 1, evidence, nfev)
-        return evidence
-
-    def reason_to_stop(self, evidence: Evidence) -> str | None:
-        problem = self.problem
-        if self.unbounded:
-            return "unbounded"
-        if evidence.enough and self.shape != "points":
-            return "continuum"
-        if problem.exhausted:
-            return "maxfev"
-        if evidence.enough and (self.settings.patience or not problem.has_budget):
-            return "no_new_minima"
-        if not problem.nfev and len(self.round_ends) >= _FEWEST_ROUNDS:
-            return "infeasible"
-        barren = problem.looks_flat or not problem.found_finite
-        if barren and self.drawn > (self.default_budget if problem.has_budget else _SURVEY):
-            return "flat"
-        return "effort" if self.over else None
+        self.strays += archive.add(wave)
+        self.dips.add(wave.places[wave.targets < 0], wave.values[wave.targets < 0])
+        if archive.n_global and archive.values[0] < archive.to_beat:
+            examine_best(archive, self.rng)
+        if archive.n_global and archive.shape == "points" and self.round and not archive.unbounded:
+            archive.shape = shape_of_minima(archive, self.rng)
+        return archive.tally()
 
     def result(self, stop: str = "running", enough: bool = False) -> MinimaResult:
-        return report(self.archive, stop, enough, len(self.round_ends), self.shape)
+        return report(self.archive, stop, enough, len(self.referee.round_ends))

@@ -35,7 +35,6 @@ class Evidence:
 class Scatter:
     """A fresh sample. It opens each round."""
 
-    round: int  # from 0
     points: Floats
     values: Floats
     lows: Ints  # the rows that are lower than all their neighbours
@@ -60,6 +59,7 @@ class Tally:
     points: Floats
     values: Floats
     hits: Ints
+    found_at: Ints
     n_global: int
     nfev: int
 
@@ -68,7 +68,6 @@ class Tally:
 class Verdict:
     """It closes each round."""
 
-    round: int
     evidence: Evidence
     nfev: int
 

@@ -20,16 +20,18 @@ class Wave:
         self.states = np.full(len(places), State.NEWTON)
         self.doubts = np.zeros(len(places))  # how much lower its minimum may really be
         self.blurs = np.zeros(len(places))  # another end this near is the same minimum
-        self.targets = np.full(len(places), -1)  # the known minimum at which it arrived
+        self.targets = np.full(len(places), -1)  # the known minimum for which it was cut short
         self.careful = False  # no search is cut short, which tells close minima apart
-        self.hope = 1000  # times what it may yet gain: a search further above the best is dropped
+        self.hasty = False  # clouds are soon given up, as most are on a rich function
+        self.hops = False  # they are wide clouds from the start
+        self.growth = 1.0  # of a cloud's population
         self.iteration = 0
 
     def rows(self, state: State) -> Ints:
         return np.flatnonzero(self.states == state)
 
     def attempt(self, rows: Ints, trials: Floats) -> tuple[Floats, Floats]:
-        """Evaluate (search, trial, axis) and keep each search's lowest. Returns places and values."""
+        """Evaluate (search, trial, axis) and keep the lowest. Returns where it did, and values."""
         count, each, dims = trials.shape
         places, values, turns = self.ground.evaluate(trials.reshape(-1, dims))
         lowest = values.reshape(count, each).argmin(axis=1) + each * np.arange(count)

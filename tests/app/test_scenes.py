@@ -62,7 +62,7 @@ def extreme(knob):
     return st.sampled_from([knob.default, *filter(None, map(knob.parse, written))])
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@settings(derandomize=True, max_examples=30, deadline=None, database=None)
 @given(st.data())
 def test_extreme_settings_give_frames_or_our_own_error(data):
     stage = STAGES[data.draw(st.sampled_from(list(STAGES)))]

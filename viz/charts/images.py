@@ -37,7 +37,7 @@ def at_screen_size(values: NDArray[Any]) -> NDArray[Any]:
     rows, columns = values.shape
     if rows <= SCREEN_ROWS and columns <= SCREEN_COLUMNS:
         return values
-    return values[spaced(rows, SCREEN_ROWS)][:, spaced(columns, SCREEN_COLUMNS)]
+    return values.take(spaced(rows, SCREEN_ROWS), 0).take(spaced(columns, SCREEN_COLUMNS), 1)
 
 
 def spaced(length: int, most: int) -> NDArray[np.intp]:

@@ -107,7 +107,7 @@ def _pseudocode(scene: Scene, text: Text) -> list[tuple[str, str]]:
 
 
 def _panel(panel: Panel, pool: _Pool, text: Text) -> Json:
-    keys = [(None, _swatch(glyph, color), key) for glyph, color, key in panel.keys]
+    keys = [("", _swatch(glyph, color), key) for glyph, color, key in panel.keys]
     keys += [(each.name, _glyph(each), each.legend) for each in panel.layers if each.legend]
     return {
         "name": panel.name,

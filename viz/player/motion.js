@@ -2,6 +2,7 @@
 const NUMBERS = ["x", "y", "x2", "y2", "size", "opacity"];
 const COLORS = ["color", "edge"];
 const mix = (from, to, share) => from + (to - from) * share;
+const pictureOf = (row) => row.image?.src ?? row.image ?? row.path;
 const ease = (time) => time * time * (3 - 2 * time);
 
 // A row off the stage: unseen, and where its `from_` or `to_` columns put it.
@@ -20,8 +21,10 @@ function pairs(earlier, later, joined) {
     const old = before.get(row.key);
     if (joined && old) ends.set(row.series, old);
     if (!old) return [[ends.get(row.series) ?? offStage(row, "from_"), row]];
-    if (old.image?.src ? old.image.src === row.image?.src : old.image === row.image) return [[old, row]];
-    return [[old, { ...row, image: old.image, label: old.label, opacity: 0 }, true], [{ ...old, image: row.image, label: row.label, opacity: 0 }, row]];
+    if (pictureOf(old) === pictureOf(row)) return [[old, row]];
+    // A tile travels as it changes. Any other picture belongs to its own place.
+    const [gone, coming] = row.pixels ? [{ ...row, image: old.image, label: old.label }, { ...old, image: row.image, label: row.label }] : [old, row];
+    return [[old, { ...gone, opacity: 0 }, true], [{ ...coming, opacity: 0 }, row]];
   });
   const leaving = earlier.filter((row) => !kept.has(row.key) && !ends.has(row.series));
   return [...leaving.map((row) => [row, offStage(row, "to_")]), ...arriving];

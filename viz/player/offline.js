@@ -6,7 +6,7 @@ for (const host of document.querySelectorAll(".mpbil-player")) {
   const show = (index, step, opening) => mount({
     parentElement,
     data: { ...screens[index], jump: screens[index].figure ? null : { id: Math.random(), step, opening } },
-    setTriggerValue: (name, wanted) => name === "lesson" && show(wanted.index, wanted.atEnd ? Infinity : 0),
+    setTriggerValue: (name, wanted) => name === "lesson" && show(wanted.index, wanted.atEnd ? Infinity : screens[wanted.index].start),
   });
   show(0, screens[0].start, Boolean(screens[0].lesson));
 }

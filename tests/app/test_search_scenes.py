@@ -132,3 +132,14 @@ def test_each_script_gives_its_own_stage_s_result():
     assert (results[hooke_jeeves].ends == run.paths[-1]).all()
     assert isinstance(results[pipeline], mpbil.continuous.MinimaResult)
     assert (results[pipeline].xl == run.result.xl).all()
+
+
+def test_a_function_with_no_finite_value_is_explained():
+    settings = own("sqrt(-1 - x^2 - y^2)")
+    for module in (landscape, harmony_search, pipeline):
+        scene = module.scene(settings)
+        assert window(scene, range(min(8, len(scene.cues))), Text("pt"), "run")
+    assert scene.cues[-1].draw().kind == "failed"
+    with pytest.raises(mpbil.InputError) as refusal:
+        hooke_jeeves.scene(settings)
+    assert refusal.value.code == "no_searches"

@@ -237,7 +237,7 @@ class _Story:
         y, span = np.asarray(marks["y"]), self.plane.yspan
         over = (y - span[0] < 0.1 * np.ptp(span)) | ((y == y.max(initial=-np.inf)) & (len(y) > 1))
         over &= span[1] - y > 0.08 * np.ptp(span)
-        edge = 0.08 * np.ptp(self.plane.xspan)
+        edge = (0.01 if "axis" in marks else 0.08) * np.ptp(self.plane.xspan)
         x = np.clip(marks["x"], self.plane.xspan[0] + edge, self.plane.xspan[1] - edge)
         return {
             **marks,

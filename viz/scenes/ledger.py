@@ -39,7 +39,7 @@ class Ledger:
         self.lost_at = len(STAGES) - np.cumprod(~self.held[:, ::-1], axis=1).sum(axis=1)
         if handed_on_early(settings):  # What the whole swarm leads to, the early one lost.
             waited = self._known.score(pipeline_run(settings.turned(stop=0)).result.xl).found
-            self.held[waited & ~self.score.found, 0] = False
+            self.held[waited & ~self.score.found, :2] = False
             self.lost_at[waited & ~self.score.found] = 0
 
     def _among(self, homes: Ints) -> Bits:
@@ -76,21 +76,21 @@ class Ledger:
     def panels(self) -> list[Panel]:
         """The account in brief, which fills as the stages pass, and in full."""
         count = len(self.minima)
-        size = float(np.clip(200 / count, 6, 20))
+        size = float(np.clip(160 / count, 5, 14))
         layers = (
-            Layer("heads", "text", size=13),
-            Layer("numbers", "text", size=13),
+            Layer("heads", "text", size=14, align="left", lift=0.95, halo=False),
+            Layer("numbers", "text", size=12, lift=-1, halo=False),
             Layer("waiting", "point", SILVER, size=size / 3),
             Layer("held", "point", GREEN, size=size),
-            Layer("lost", "point", RED, size=1.2 * size, shape="x"),
+            Layer("lost", "point", RED, size=1.1 * size, shape="x"),
         )
-        columns, rows, head = np.arange(len(STAGES)), np.arange(count), -0.5 - 0.06 * count
+        stages, minima = np.arange(len(STAGES)), np.arange(count)
         marks: dict[str, Columns] = {
-            "heads": {"x": columns, "y": head, "label": _headings("columns", STAGES)},
-            "numbers": {"x": -0.65, "y": rows, "label": rows + 1} if count <= 12 else {},
-            "waiting": {"x": columns.repeat(count), "y": np.tile(rows, len(STAGES))},
+            "heads": {"x": -0.5, "y": stages, "label": _headings("columns", STAGES)},
+            "numbers": {"x": minima, "y": stages[-1], "label": minima + 1} if count <= 12 else {},
+            "waiting": {"x": np.tile(minima, len(STAGES)), "y": stages.repeat(count)},
         }
-        spans = (-0.85, len(STAGES) - 0.55), (count - 0.5, 1.6 * head + 0.3)
+        spans = (-0.5, count - 0.5), (len(STAGES) - 0.4, -0.6)
         tally = Panel("tally", Phrase("pipeline.tally"), HIDDEN, HIDDEN, *spans, layers, marks)
         return [tally, table_panel(Phrase("pipeline.ledger"), count, _KEYS)]
 
@@ -99,7 +99,7 @@ class Ledger:
         for name, cells in (("held", self.held), ("lost", ~self.held)):
             rows, columns = np.nonzero(cells[:, :stages])
             key = rows * len(STAGES) + columns
-            marks[name] = {"x": columns, "y": rows, "key": key, "from_x": columns - 1}
+            marks[name] = {"x": rows, "y": columns, "key": key, "from_y": columns - 1}
         return marks
 
     def table(self) -> dict[str, Columns]:

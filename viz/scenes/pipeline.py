@@ -217,8 +217,9 @@ class _Story:
         if self.ledger:
             marks["tally"] = self.ledger.tally(stages)
             lost = np.flatnonzero(self.ledger.lost_at < stages)
-            rings = {**self.plane.place(self.ledger.minima[lost]), "key": lost, "from_size": 90}
-            marks["plane"]["lost"] = rings
+            crosses = {**self.plane.place(self.ledger.minima[lost]), "key": lost, "from_size": 90}
+            crosses["size"] = 14 if "table" in marks or len(lost) > _MOST_NUMBERED else 26
+            marks["plane"]["lost"] = crosses
             if stages:
                 held = int(self.ledger.held[:, stages - 1].sum())
                 counters["held"] = Phrase(

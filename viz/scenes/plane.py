@@ -16,7 +16,6 @@ from viz.knobs.searches import handed_on_early
 from viz.player.typeset import Latex
 from viz.runs.cache import shared
 from viz.runs.landscape import Landscape, landscape_of
-from viz.scenes.answer_key import nearest_minimum as nearest_minimum
 from viz.settings import Settings
 from viz.text import Phrase
 
@@ -35,8 +34,6 @@ _SHORT_FORMULAS = {
 
 class Plane:
     """Two variables are shown as they are, one against f, and more by their first two."""
-
-    NO_GROUND: Marks = frozendict(ground={}, contours={}, fill={}, minima={})
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

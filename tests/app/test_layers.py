@@ -11,7 +11,7 @@ PLOTTING = {"altair", "matplotlib", "PIL", "sklearn", "streamlit"}
 ENTRY_POINTS = {"mpbil.cli", "mpbil.__main__", "mpbil.commands", "mpbil.notebook"}
 FRONT_DOORS = {"mpbil.binary.multi_pbil", "mpbil.continuous.pipeline"}
 ENGINES = ("mpbil.binary", "mpbil.continuous")
-WITH_STREAMLIT = {"viz.ui", "viz.player.component", "viz.player.storage"}
+WITH_STREAMLIT = {"viz.ui", "viz.player.component", "viz.player.storage", "viz.player.prose"}
 
 
 def within(name, parts):

@@ -1,4 +1,4 @@
-"""Plain pictures for pages without a player: of targets, of points, and of a landscape."""
+"""Plain pictures for pages without a player: of targets, and of points."""
 
 import io
 
@@ -12,18 +12,13 @@ from viz.charts.palette import BLUE, GREY, ORANGE
 _PREVIEW = (700, 260)
 
 
-def barcodes(bits: Bits, size: tuple[int, int] = _PREVIEW) -> bytes:
-    width, height = size[0], min(size[1], 48 * len(bits))
+def barcodes(bits: Bits) -> bytes:
+    width, height = _PREVIEW[0], min(_PREVIEW[1], 48 * len(bits))
     picture = _two_tone(bits).resize((width, height), Image.Resampling.NEAREST)
     pitch, pen = height / len(bits), ImageDraw.Draw(picture)
     for row in range(1, len(bits) if pitch >= 8 else 0):
         pen.line([(0, row * pitch), (width, row * pitch)], (0, 0, 0, 0), round(pitch / 8))
     return _png(picture)
-
-
-def valleys(values: Floats) -> bytes:
-    depth = 1 - (values - values.min()) / np.ptp(values)
-    return _png(_two_tone(np.ceil(depth**4 * 6) / 6))
 
 
 def scatter(points: Floats) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
+import orjson
 import streamlit as st
 
 from viz.player.assets import source
@@ -20,5 +21,5 @@ def mount_storage(
             found(name, str(answer.get(name, "")))
 
     if kept or wanted:
-        data = {"kept": dict(kept), "wanted": list(wanted)}
+        data = orjson.dumps([dict(kept), list(wanted)])  # For a list, Streamlit imports pandas.
         _storage(key="storage", data=data, on_found_change=deliver)

@@ -1,0 +1,3 @@
+export default function ({ parentElement, data }) {
+  write(parentElement.querySelector("article"), new TextDecoder().decode(data));
+}

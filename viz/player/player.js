@@ -22,8 +22,11 @@ class Player {
     const following = (steps) => steps.find((step) => step > this.step) ?? this.scene.steps - 1;
     const open = (tab) => () => { this.tab = tab; this.redraw(); };
     const save = (saver, subject) => () => { this.slots.menu.open = false; saver(subject, `${this.scene.name}-${this.step}`); };
-    const stepping = (direction) => (event) =>
-      (this.data.lecture && !event?.shiftKey ? present(this, direction) : this.go(this.step + direction, true));
+    const stepping = (direction) => (event) => {
+      if (this.data.lecture && !event?.shiftKey) present(this, direction);
+      else if (this.data.figure && this.step + direction === this.scene.steps) this.go(0);
+      else this.go(this.step + direction, true);
+    };
     this.actions = {
       back: stepping(-1),
       next: stepping(1),
@@ -89,7 +92,8 @@ class Player {
     if (changed) this.frames.clear();
     for (const step of this.frames.keys()) if (Math.abs(step - this.step) > 8 * scene.frames.length) this.frames.delete(step);
     for (const frame of scene.frames) this.frames.set(frame.step, { frame, scene });
-    let step = data.figure ? (previous ? this.step : data.start) : memory.cursors[data.cursor] ?? data.start;
+    let step = (data.figure ? previous && this.step : memory.cursors[data.cursor]) ?? data.start;
+    if (data.start < 0 && changed) step = scene.steps + data.start;
     if (previous?.name === scene.name && this.step > 0 && this.step === previous.steps - 1) step = Infinity;
     if (data.jump && data.jump.id !== memory.jump) step = this.obey(data.jump);
     if (!data.lecture) showSlide(this, null);

@@ -64,7 +64,8 @@ def figure(
     """A small player that holds all its frames. Several scenes get a button each, by label.
 
     `show` overrules the frames' choice of panels, and `height` is the picture's, in ems. With
-    `plays` it runs by itself while in sight, at `pace` steps a second.
+    `plays` it runs by itself while in sight, at `pace` steps a second. A negative `start` counts
+    from the end.
     """
     labelled = {"": scenes} if isinstance(scenes, Scene) else scenes
     choices = [

@@ -2,6 +2,7 @@
 function describe({ scene, data, slots, buttons, root, live }) {
   for (const mode of ["lecture", "offline", "figure"]) root.classList.toggle(mode, Boolean(data[mode]));
   root.style.setProperty("--figure-height", `${data.figure?.height}em`);
+  root.classList.toggle("self-playing", Boolean(data.figure?.plays));
   root.dataset.words = data.figure?.words ?? "";
   for (const [name, button] of Object.entries(buttons)) {
     [button.textContent, button.title] = [data.labels[name], data.hints[name] ?? ""];
@@ -38,7 +39,7 @@ function tell(player, frame) {
   buttons.play.textContent = data.labels[player.playing ? "pause" : "play"];
   buttons.views.ariaPressed = player.allViews;
   buttons.back.ariaDisabled = step === 0 && !data.lecture;
-  for (const name of ["next", "generation", "event"]) buttons[name].ariaDisabled = step === last && !data.lecture;
+  for (const name of ["next", "generation", "event"]) buttons[name].ariaDisabled = step === last && !data.lecture && !data.figure;
   slots.scrubber.value = step;
   slots.position.textContent = slots.scrubber.ariaValueText = `${step} / ${last}`;
   player.root.dataset.open = player.tab;

@@ -16,7 +16,9 @@ from threadpoolctl import threadpool_limits
 from mpbil import binary
 from mpbil.core import Result
 
-Run = Callable[[], int | Result]
+type Run = Callable[[], int | Result]
+
+MODELS = 100
 
 
 def microseconds(run: Run) -> float:
@@ -36,12 +38,20 @@ def speed() -> None:
     for n_bits in (100, 1000):
         targets = binary.simulate_targets(100, n_bits, 5, rng=0)
         # The plain loop's cost an evaluation is level, so its first 100 generations tell it.
-        settings = binary.MultiPbilSettings(generations=100)
+        settings = binary.MultiPbilSettings(generations=100, population=MODELS)
         loop = partial(peers.textbook_multi_pbil, targets.bits, settings)
         compare(
             "Multi-PBIL, `repaired`",
             n_bits,
-            partial(binary.multi_pbil, targets, n_bits, preset="repaired", optimum=n_bits, rng=0),
+            partial(
+                binary.multi_pbil,
+                targets,
+                n_bits,
+                preset="repaired",
+                population=MODELS,
+                optimum=n_bits,
+                rng=0,
+            ),
             {
                 "numpy, all models at once": partial(loop, 500),
                 "numpy, blocks that fit the cache": partial(loop, 1000 // n_bits),

@@ -20,7 +20,7 @@ def similarity(first: ArrayLike, second: ArrayLike) -> Floats:
     >>> round(similarity([1, 0, 1, 1, 0, 1, 0], [0, 1, 1, 1, 0, 0, 1]))
     43
     """
-    equal = np.equal(first, second)
+    equal = np.asarray(first) == np.asarray(second)
     percent: Floats = equal.sum(axis=-1) * 100 / equal.shape[-1]
     return percent
 
@@ -31,7 +31,7 @@ def learn(p: ArrayLike, toward: ArrayLike, rate: float) -> Floats:
     >>> learn(learn([0.5], [1], 0.1), [1], 0.1)
     array([0.595])
     """
-    moved: Floats = np.multiply(p, 1.0 - rate) + np.multiply(toward, float(rate))
+    moved: Floats = np.asarray(p) * (1.0 - rate) + np.asarray(toward) * float(rate)
     return moved
 
 

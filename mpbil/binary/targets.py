@@ -69,8 +69,8 @@ class TargetSet:
         """The number of bits that each string shares with its nearest target."""
         bits = self._strings(strings)
         unequal = nearest_distance(pack(np.atleast_2d(bits)), self._words)  # line: compare
-        fitness = np.subtract(self.n_bits, unequal, dtype=float)  # line: fitness
-        return fitness.reshape(bits.shape[:-1])[()]
+        fitness: Floats = np.subtract(self.n_bits, unequal, dtype=float)  # line: fitness
+        return fitness if bits.ndim > 1 else fitness[0]
 
     def matches(self, strings: ArrayLike) -> Ints:
         """Bits shared with each target: (strings, n_targets), or (n_targets,) for one string."""

@@ -102,13 +102,12 @@ class HillMap:
         }
 
 
-def side_by_side(left: Panel, right: Panel, name: str, title: Phrase) -> Panel:
+def side_by_side(left: Panel, right: Panel, name: str) -> Panel:
     """Two maps in one panel. A frame's rows for the right one go through `on_the_right`."""
     layers = (*left.layers, *(replace(each, name=f"{each.name} right") for each in right.layers))
     return replace(
         left,
         name=name,
-        title=title,
         xspan=(_REACH[0], _REACH[1] + APART),
         yspan=(_REACH[0], _REACH[1] + 0.35),  # with room for a name over each
         layers=tuple(sorted(layers, key=lambda layer: layer.mark not in ("image", "contour"))),

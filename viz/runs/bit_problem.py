@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 import mpbil
 from mpbil.binary import TargetSet
-from mpbil.core import Bits
+from mpbil.core import Bits, Floats
 from mpbil.errors import InputError, check_whole
 from mpbil.inputs import parse_bit_formula
 from mpbil.problems.pictures import PICTURES, pictures
+from mpbil.user_function import UserFunction
 from viz.knob import Python
 from viz.knobs.targets import bit_count
 from viz.limits import MAX_BITS, MAX_TARGETS
@@ -37,6 +38,10 @@ class BitProblem:
     def by_matches(self) -> bool:
         """Whether fitness is the match with the nearest target. If not, a search found those."""
         return self.fitness is self.targets
+
+    def values(self, strings: Bits) -> Floats:
+        """The fitness as the engine ranks it, with NaN as -inf."""
+        return np.fmax(UserFunction(self.fitness, "rows")(strings), -np.inf)
 
     def solver[Run](self, call: Callable[..., Run], seed: int) -> Callable[..., Run]:
         """One of the engine's calls, set on this problem."""

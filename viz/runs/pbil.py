@@ -42,8 +42,10 @@ def _with_few_samples(step: PbilStep) -> PbilStep:
         return step
     chosen = dict.fromkeys([step.winner, step.loser, *range(SHOWN_SAMPLES)])
     rows = sorted(list(chosen)[:SHOWN_SAMPLES])
-    places = {"winner": rows.index(step.winner), "loser": rows.index(step.loser)}
-    return replace(step, samples=step.samples[rows], fitness=step.fitness[rows], **places)
+    winner, loser = rows.index(step.winner), rows.index(step.loser)
+    return replace(
+        step, samples=step.samples[rows], fitness=step.fitness[rows], winner=winner, loser=loser
+    )
 
 
 @shared

@@ -5,7 +5,6 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 import mpbil
 from mpbil.binary._support.merit import BIT_TRIALS
@@ -50,13 +49,11 @@ def marks_of(settings: Settings) -> Ints:
     return np.unique(np.ceil(marks.round(6)).astype(int))
 
 
-def course(settings: Settings) -> Callable[[Bits], ArrayLike]:
+def course(settings: Settings) -> Callable[[Bits], Floats]:
     problem = problem_of(settings)
-    return (
-        Pitted(problem.targets, settings.pits)
-        if settings.pits and problem.by_matches
-        else problem.fitness
-    )
+    if not problem.by_matches:
+        return problem.values
+    return Pitted(problem.targets, settings.pits) if settings.pits else problem.targets
 
 
 def entries(settings: Settings) -> dict[str, tuple[str, Options]]:
@@ -92,7 +89,7 @@ def race(settings: Settings) -> dict[str, Lane]:
 
 
 def _watched(
-    fitness: Callable[[Bits], ArrayLike], problem: BitProblem, marks: Ints, lane: Lane
+    fitness: Callable[[Bits], Floats], problem: BitProblem, marks: Ints, lane: Lane
 ) -> Callable[[Bits], Floats]:
     ahead, level = (
         [*marks.tolist(), math.inf],
@@ -100,12 +97,12 @@ def _watched(
     )
 
     def watched(strings: Bits) -> Floats:
-        values = np.asarray(fitness(strings.copy()), dtype=float).ravel()
+        values = fitness(strings)
         for row in (values >= level).nonzero()[0]:
             met = (problem.targets.bits == strings[row]).all(axis=1)
             lane.found_at[met] = np.minimum(lane.found_at[met], lane.spent + row + 1)
         while ahead[len(lane.tried)] <= lane.spent + len(strings):
-            so_far = np.nan_to_num(values[: ahead[len(lane.tried)] - lane.spent], nan=-np.inf)
+            so_far = values[: ahead[len(lane.tried)] - lane.spent]
             lane.tried.append((strings[so_far.argmax()], float(so_far.max())))
         lane.spent += len(strings)
         return values

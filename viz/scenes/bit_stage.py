@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -19,16 +20,17 @@ from viz.text import Phrase
 PILES = 8  # up to here each target has a column of its own
 
 
-def plain(value: float) -> int | float:
+def plain(value: SupportsFloat) -> int | float:
     """A fitness, with no decimals if it is whole."""
+    value = float(value)
     return (
         int(value)
         if math.isfinite(value) and value == round(value) and abs(value) < 1e15
-        else float(value)
+        else value
     )
 
 
-def number(value: float, key: str = "board.value") -> Phrase:
+def number(value: SupportsFloat, key: str = "board.value") -> Phrase:
     return Phrase(key, {"value": plain(value)})
 
 
@@ -68,7 +70,9 @@ def piles(board: Board, icons: Bits, homes: Sequence[int], found: Bits, width: f
         board.words(f"count{index}", f"× {counts[index]}", head.x, 2.3, size=18)
         if index:
             board.rule(f"fence{index}", index * pitch, 0.1, index * pitch, 10, GREY)
-        column = grid(counts.max(), (index + 0.04) * pitch, 2.8, 0.92 * pitch, 7.2, largest=1.3)
+        column = grid(
+            int(counts.max()), (index + 0.04) * pitch, 2.8, 0.92 * pitch, 7.2, largest=1.3
+        )
         rise = column[0].y - column[0].size / 2 - 2.85
         slots.append([spot._replace(y=spot.y - rise) for spot in column])
     return [slots[home].pop(0) for home in homes]

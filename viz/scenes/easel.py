@@ -31,7 +31,7 @@ class Easel:
         typed = np.array([digit == "1" for digit in settings.string])
         self.string: Bits = typed if len(typed) else self.targets.bits[0] ^ flipped
         self.matches = self.targets.matches(self.string)  # refuses a string of the wrong length
-        self.fitness = float(np.ravel(problem.fitness(self.string[None].copy()))[0])
+        self.fitness = float(problem.values(self.string[None])[0])
         self.shelved = list(range(min(len(self.targets), _SHELF)))
         pitch = min(2, 10 / len(self.shelved))
         top = 5 - pitch * (len(self.shelved) - 1) / 2

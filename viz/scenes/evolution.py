@@ -261,6 +261,6 @@ class _Story:
         run, row = self.run, self.followed
         states = [run.creation.p[row, run.columns], *(shot.p[row] / 255 for shot in run.snapshots)]
         generations = np.array([0] + [shot.generation for shot in run.snapshots])
-        return np.array(states)[
-            generations.searchsorted(spaced(generations[-1] + 1, 250), "right") - 1
-        ]
+        wanted = spaced(run.generations + 1, 250)
+        history: Floats = np.array(states)[generations.searchsorted(wanted, side="right") - 1]
+        return history

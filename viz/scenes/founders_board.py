@@ -67,12 +67,11 @@ class FoundersBoard:
         framed = row if admitted else self.creation.closest[row]
         for model, spot in enumerate(self._spots(count)):
             founder = self.founders[model]
-            look = {
-                "edge": color if founder == framed else None,
-                "color": BLUE if founder == row else None,
-            }
+            edge, tint = color if founder == framed else None, BLUE if founder == row else None
             label = model_name(model) if count <= NAMED_MODELS else None
-            board.tile(f"string{founder}", self.strings[founder], spot, label=label, **look)
+            board.tile(
+                f"string{founder}", self.strings[founder], spot, label=label, edge=edge, color=tint
+            )
         # An admitted string itself flies to the wall, and leaves a copy behind.
         key = f"copy{row}" if admitted else f"string{row}"
         board.tile(key, self.strings[row], _CANDIDATE, color=color, edge=color)

@@ -93,7 +93,7 @@ class GaBoards:
             np.random.default_rng(self.settings.seed).random(self.n_bits) < 0.5,
         ]
         children = np.where(masks, second, first)
-        fitness = np.ravel(self.problem.fitness(children.copy())).astype(float)
+        fitness = self.problem.values(children)
         top = number(self.problem.optimum, "sharing_ga.fitness")
         parents = Spot(3.2, 1.9, 3.4), Spot(7.8, 1.9, 3.4)
         board.tile("first", first, parents[0], color=BLUE, label=top)
@@ -154,7 +154,7 @@ class GaBoards:
                 board.column(f"raw{key}", x - 0.45, _FLOOR, scale * before[place], SILVER, 0.8)
                 board.tile(
                     f"crowd{key}",
-                    _dots(crowds[place], crowds.max()),
+                    _dots(crowds[place], float(crowds.max())),
                     Spot(x, 3.8, 1.7),
                     color=PINK,
                     label=number(crowds[place], "sharing_ga.crowd"),

@@ -114,7 +114,7 @@ class _Story:
                 Phrase("model_creation.curve"),
                 Axis("model_creation.line"),
                 Axis(kind="whole"),
-                (min(trials.FACTORS[0], self.factor - 2), 102),
+                (min(int(trials.FACTORS[0]), self.factor - 2), 102),
                 (0, top),
                 (Layer("curve", "line", BLUE, size=2.5), Layer("line", "segment", dashed=True)),
                 {

@@ -1,6 +1,7 @@
 """All of a run's models at one moment: as a wall of tiles, or as the rows of a heatmap."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def draw_wall(
     for model, (p, spot) in enumerate(zip(moment.vectors(run), spots, strict=True)):
         if model != lifted:
             color = colors.get(model)
-            look = {
+            look: dict[str, Any] = {
                 "color": color,
                 "edge": color if model in now else None,
                 "label": model_name(model) if named else None,

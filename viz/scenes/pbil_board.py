@@ -68,7 +68,7 @@ class PbilBoard:
         step = self.steps[index]
         board = self._vector(index + 1, step.p_mutated)
         self._beside(board, step, 0.25)
-        for bit in np.flatnonzero(step.p_mutated != step.p_learned)[:_FRAMED_MUTATIONS]:
+        for bit in np.flatnonzero(step.p_mutated != step.p_learned)[:_FRAMED_MUTATIONS].tolist():
             board.pixel(f"mutated{bit}", _VECTOR, self.n_bits, bit, color=ORANGE)
         return board
 

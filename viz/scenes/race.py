@@ -206,7 +206,7 @@ class _Story:
         )
         path = np.tile(start, (len(wrong) + 1, 1))
         path[:, wrong] ^= np.tri(len(path), len(wrong), -1, dtype=bool)
-        return path, np.ravel(course(self.settings)(path.copy())).astype(float)
+        return path, course(self.settings)(path)
 
     def _curve(self, name: str) -> Columns:
         """It ends where its run does. The three are a little apart, so that none hides another."""

@@ -41,25 +41,16 @@ def scene(settings: Settings) -> Scene:
     story = _Story(settings)
     cues, found = [Cue(story.start, opens=True, added=True)], 0
     for index, shot in enumerate(story.shots):
+        event, found = int(shot.found.sum()) > found, int(shot.found.sum())
         if index < _DWELL:
             for phase in PHASES:
-                first = phase == "evaluate"
-                cues.append(
-                    Cue(
-                        partial(story.phase, index, phase),
-                        first,
-                        first and shot.found.sum() > found,
-                        stop=index == 0,
-                    )
-                )
+                first, draw = phase == PHASES[0], partial(story.phase, index, phase)
+                cues.append(Cue(draw, first, first and event, stop=index == 0))
         else:
             stop = index in (len(story.shots) // 10, len(story.shots) // 3)
-            cues.append(
-                Cue(partial(story.generation, index), True, shot.found.sum() > found, stop=stop)
-            )
+            cues.append(Cue(partial(story.generation, index), True, event, stop=stop))
         if index == story.crowded:
             cues.append(Cue(partial(story.crowds, index), event=True, added=True, stop=True))
-        found = shot.found.sum()
     if len(story.targets) > 1:
         cues.append(Cue(story.hybrids, event=True, added=True, stop=True))
     cues.append(Cue(story.end, opens=True, event=True))
@@ -145,12 +136,9 @@ class _Story:
     def panels(self) -> list[Panel]:
         count = len(self.targets)
 
-        title = Phrase("board.map")
-        both = side_by_side(
-            *(self.hills.panel(*_layers(color, 5)) for color in (NAVY, ORANGE)), "both", title
-        )
+        left, right = (self.hills.panel(*_layers(color, 5)) for color in (NAVY, ORANGE))
         return [
-            *[both] * bool(self.twin),
+            *[side_by_side(left, right, "both")] * bool(self.twin),
             self.hills.panel(*_layers(NAVY, 4)),
             board_panel(Phrase("sharing_ga.board"), 11, 10),
             rows.rows_panel(
@@ -228,7 +216,7 @@ class _Story:
         marks = {
             "map": self._on_map(shot),
             "population": {"image": image},
-            "progress": head(shot.nfev, shot.found.sum()),
+            "progress": head(shot.nfev, int(shot.found.sum())),
             "board": board or {},
         }
         if self.twin and not board:

@@ -86,7 +86,8 @@ class _Story:
         apart = targets.distances + np.eye(len(targets), dtype=int) * (self.n_bits + 1)
         first, second = (int(index) for index in np.unravel_index(apart.argmin(), apart.shape))
         self.walk, self.crossing = _walk(targets, first, second)
-        self.heights = np.asarray(self.problem.fitness(self.walk.copy()), dtype=float).ravel()
+        self.heights = self.problem.values(self.walk)
+        lowest, top = float(self.heights[self.crossing].min()), self.problem.optimum
         statistics = targets.statistics
         self.facts: dict[str, Any] = {
             "n_targets": len(targets),
@@ -101,7 +102,7 @@ class _Story:
             "fitness": bit_stage.plain(self.easel.fitness),
             "matches": sorted(self.matches.tolist(), reverse=True),
             "target": int(self.matches.argmax()) + 1,
-            "valley": bit_stage.plain(self.problem.optimum - self.heights[self.crossing].min()),
+            "valley": bit_stage.plain(top - lowest if lowest < top else 0),
             "first": first + 1,
             "second": second + 1,
         }

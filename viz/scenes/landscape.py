@@ -169,7 +169,7 @@ def starts_of(settings: Settings) -> Floats:
     check_whole("starts", len(clicked), 1, MAX_CLICKS)
     starts = np.tile(low / 2 + high / 2, (len(clicked), 1))
     starts[:, : clicked.shape[1]] = clicked
-    return np.clip(starts, low, high)
+    return np.asarray(starts.clip(low, high))
 
 
 @shared

@@ -27,6 +27,7 @@ _MOST_STRETCH = 4  # A box that is longer than this for its height gives up equa
 _LONGEST_FORMULA = 260  # characters of LaTeX that fit above the picture
 _SHORT_FORMULAS = {
     "cross_in_tray": r"-10^{-4} (|\sin(x) \sin(y)| e^{|100 - \|(x, y)\| / \pi|} + 1)^{0.1}",
+    "rotated_parsopoulos": r"\cos^2 u + \sin^2 v, \; (u, v) = R_{30^\circ}(x, y)",
     "shubert": r"g(x) \, g(y), \quad g(t) = \sum_{j=1}^{5} j \cos((j + 1) t + j)",
     "four_wells_5d": r"\min_{i \le 4} \|x - c_i\|^2",
 }

@@ -7,7 +7,6 @@ the order in which "More settings" lists them, and the knobs that it keeps `IN_V
 from copy import replace
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from zlib import crc32
 
@@ -50,19 +49,11 @@ class Stage:
         run = self.relevant(settings)
         if run.view == "landscape":
             return "landscape"
-        if run.changed.get("ga_view") == "race":
+        if run.ga_view == "race":
             return "race"
-        if (
-            run.method == "adaptive"
-            and run.points == "swarm"
-            and find_spec("viz.scenes.minima_search")
-        ):
+        if run.method == "adaptive" and run.points == "swarm":
             return "minima_search"
-        if (
-            run.preset == "adaptive"
-            and self.page != "sharing_ga"
-            and find_spec("viz.scenes.bit_search")
-        ):
+        if run.preset == "adaptive" and self.page != "sharing_ga":
             return "bit_search"
         return self.page
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from mpbil.binary._support.kernels import sample
+from mpbil.binary._support.kernels import between, sample
 from mpbil.binary.settings import GaSettings
 from mpbil.core import Bits, Floats, Ints
 from mpbil.errors import InputError
@@ -98,13 +98,13 @@ def crossover(parents: Bits, mates: Bits, crossed: Bits, rng: np.random.Generato
     """One child a pair, by one-point, two-point or uniform crossover, weighted 1:1:2 (Table 5)."""
     count, n_bits = parents.shape
     kind = rng.integers(4, size=count)
-    cuts = rng.integers(1, max(n_bits, 2), size=(2, count, 1), dtype=np.int16)
+    cuts = rng.integers(1, max(n_bits, 2), size=(2, count), dtype=np.int16)
     cuts[1, kind == 0] = n_bits
-    positions = np.arange(n_bits, dtype=np.int16)
-    from_mate = (positions >= cuts[0]) ^ (positions >= cuts[1])
+    from_mate = between(*cuts, n_bits)
     uniform = kind >= 2
     from_mate[uniform] = sample(np.full(n_bits, 0.5), int(uniform.sum()), rng)
-    children: Bits = parents ^ ((parents ^ mates) & from_mate & crossed[:, None])
+    from_mate[~crossed] = False
+    children: Bits = parents ^ ((parents ^ mates) & from_mate)
     return children
 
 

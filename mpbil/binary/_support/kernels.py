@@ -46,6 +46,13 @@ def sample(p: Floats, count: int, rng: np.random.Generator) -> Bits:
     return numbers < thresholds.astype(np.uint32)  # slower, but it holds p = 1
 
 
+def between(first: Ints, second: Ints, n_bits: int) -> Bits:
+    """For each pair of cuts, a row that is true from one cut up to the other."""
+    tails = np.lib.stride_tricks.sliding_window_view(np.arange(2 * n_bits) >= n_bits, n_bits)[::-1]
+    mask: Bits = tails[first] ^ tails[second]
+    return mask
+
+
 def pack(strings: Bits) -> Words:
     """Put 64 bits in a word: (strings, n_bits) gives (words, strings)."""
     count, n_bits = strings.shape

@@ -18,8 +18,8 @@ def estimate_unseen(hits: Ints) -> float:
     """
     if not len(hits):
         return math.nan
-    once, twice = np.count_nonzero(hits <= 1), np.count_nonzero(hits == 2)
-    return float(once**2 / (2 * max(twice, 1)))
+    once, twice = int((hits <= 1).sum()), int((hits == 2).sum())
+    return once**2 / (2 * max(twice, 1))
 
 
 def evidence_in_words(hits: Ints, one: str, many: str) -> str:

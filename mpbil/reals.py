@@ -26,8 +26,8 @@ def real_numbers(answer: Any) -> NDArray[Any]:
     if isinstance(answer, list | tuple):
         return _from_items(answer)
     if isinstance(answer, np.ma.MaskedArray) and np.ma.is_masked(answer):
-        array = answer if answer.dtype.kind == "f" else answer.astype(object)
-        return real_numbers(array.filled(math.nan))
+        roomy = answer if answer.dtype.kind == "f" else answer.astype(object)
+        return real_numbers(roomy.filled(math.nan))
     array = np.asarray(answer)
     if array.dtype.kind in "biuf":
         return array

@@ -20,7 +20,8 @@ def best_assignments(n_variables: int, n_values: int, terms: Iterable[Term]) -> 
     """
     buckets: list[list[Term]] = [[] for _ in range(n_variables)]
     for variables, table in terms:
-        buckets[max(variables)].append((sorted(variables), table.transpose(np.argsort(variables))))
+        in_order = table.transpose(np.argsort(variables).tolist())
+        buckets[max(variables)].append((sorted(variables), in_order))
     for last in reversed(range(n_variables)):
         scope = sorted({last}.union(*(variables for variables, _ in buckets[last])))
         total = np.zeros([n_values] * len(scope), dtype=np.int16)

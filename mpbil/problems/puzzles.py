@@ -81,7 +81,8 @@ class Knapsack:
 
     def __call__(self, strings: Bits) -> Ints:
         weight, value = np.array([self.weights, self.values]) @ strings.T
-        return np.where(weight <= self.capacity, value, 0)
+        worth: Ints = np.where(weight <= self.capacity, value, 0)
+        return worth
 
     def solutions(self) -> Bits:
         # most[i, room]: the most value that the items from i on can put in that much room

@@ -97,6 +97,19 @@ def test_below_a_given_optimum_it_goes_on_to_its_default_budget(monkeypatch):
     assert (result.stop, result.success, len(result.xl)) == ("effort", False, 0)
 
 
+def test_a_small_hill_beside_a_large_one_is_not_missed():
+    for seed in range(5):
+        tops = binary.simulate_targets(2, 40, 20, "uniform", rng=seed)
+        slopes = np.array([1.0, 1.5])
+        result = binary.multi_pbil(
+            lambda x, tops=tops, slopes=slopes: ((tops.matches(x) - 40) * slopes).max(axis=1),
+            40,
+            maxfev=100_000,
+            rng=seed,
+        )
+        assert as_set(result.xl) == as_set(tops.bits) and result.success
+
+
 def test_a_needle_met_once_is_no_evidence_that_there_is_no_other():
     needles = binary.simulate_targets(2, 40, 10, "uniform", rng=0)
     result = binary.multi_pbil(

@@ -49,7 +49,7 @@ class RoundBoard(Board):
             if crossed and not founders_left and step.nearest[row] < self._room:
                 home = self._shelf[step.nearest[row]]
                 ends = spot.x, spot.y + spot.size / 2 + 0.55, home.x, home.y - home.size / 2 - 0.1
-                self.rule(f"home{self._key(row)}", *ends, GREEN, layer="lines")
+                self.rule(f"home{self._key(row)}", *ends, SILVER)
 
     def founders(self) -> None:
         step = self.step

@@ -16,6 +16,20 @@ class Optima:
         self.n_bits, self._ties = objective.n_bits, objective.ties
         self._forget()
 
+    def _forget(self) -> None:
+        self.level = self._ties.resets
+        self.strings: Bits = np.zeros((0, self.n_bits), dtype=bool)
+        self.words = pack(self.strings)
+        self.family: Ints = np.zeros(0, dtype=int)  # the row of its first member
+        self.repeats = 0  # arrivals at known optima since the last new one
+        # The lowest value seen at each distance from the nearest optimum
+        self.floor: Floats = np.full(self.n_bits + 1, np.inf)
+        self.quiet = 0  # random scouts since the last wave that held an unexplained one
+        self.credits: Ints = np.zeros(0, dtype=int)  # the scouts of those waves on each hill
+        self.found_at: Ints = np.zeros(0, dtype=int)
+        self.source: Ints = np.zeros(0, dtype=int)  # the row that spreading came from, or −1
+        self._arrivals: Ints = np.zeros(0, dtype=int)
+
     def __len__(self) -> int:
         return len(self.family)
 
@@ -24,7 +38,7 @@ class Optima:
         if self.level != self._ties.resets:
             self._forget()
         if len(new := self._ties.strings[len(self) :]):
-            found_at = [record.found_at for record in self._ties.records[len(self) :]]
+            found_at = np.array([record.found_at for record in self._ties.records[len(self) :]])
             zeros = np.zeros(len(new), dtype=int)
             self.strings, self.words = self._ties.strings, np.hstack([self.words, pack(new)])
             self.family = np.append(self.family, np.arange(len(self), len(self.strings)))
@@ -81,24 +95,10 @@ class Optima:
 
     @property
     def n_families(self) -> int:
-        return np.count_nonzero(self.family == np.arange(len(self)))
+        return int((self.family == np.arange(len(self))).sum())
 
     @property
     def hits(self) -> Ints:
         """For each optimum, the arrivals at its family. Meeting it in passing is a first one."""
         hits: Ints = np.bincount(self.family, self._arrivals).astype(int)[self.family]
         return np.maximum(hits, 1)
-
-    def _forget(self) -> None:
-        self.level = self._ties.resets
-        self.strings: Bits = np.zeros((0, self.n_bits), dtype=bool)
-        self.words = pack(self.strings)
-        self.family: Ints = np.zeros(0, dtype=int)  # the row of its first member
-        self.repeats = 0  # arrivals at known optima since the last new one
-        # The lowest value seen at each distance from the nearest optimum
-        self.floor: Floats = np.full(self.n_bits + 1, np.inf)
-        self.quiet = 0  # random scouts since the last wave that held an unexplained one
-        self.credits: Ints = np.zeros(0, dtype=int)  # the scouts of those waves on each hill
-        self.found_at: Ints = np.zeros(0, dtype=int)
-        self.source: Ints = np.zeros(0, dtype=int)  # the row that spreading came from, or −1
-        self._arrivals: Ints = np.zeros(0, dtype=int)

@@ -10,7 +10,7 @@ from mpbil.binary.adaptive.climbing import anneal, climb
 from mpbil.binary.adaptive.learning import evolve_model, mix
 from mpbil.binary.adaptive.memory import MAX_REMEMBERED, Memory
 from mpbil.binary.adaptive.optima import Optima
-from mpbil.binary.adaptive.schedule import Schedule, Way
+from mpbil.binary.adaptive.schedule import MAX_CLIMBS, Schedule, Way
 from mpbil.binary.adaptive.scouts import Scouts
 from mpbil.binary.adaptive.settings import BitSearchSettings
 from mpbil.binary.adaptive.spreading import Spreading
@@ -21,6 +21,7 @@ from mpbil.evidence import evidence_in_words
 QUIET_SCOUTS, SPARE_FAMILIES = 150, 5  # explained scouts for each family known, and a few more
 REPEATS = 5  # arrivals since the last new optimum, for each that every optimum must have
 WAIT = 2  # the run lasts this many times as long as its last new optimum took
+LEAST_A_BIT = 200  # evaluations: some 100 climbs, which a small hill beside a large one needs
 PLATEAU_WAIT = 10  # the same for a full list, since rough problems have vast lesser plateaus
 SPREADING_SHARE = 0.25  # of the evaluations at most, since the best value may yet be beaten
 EFFORT, EFFORT_A_BIT = 5_000_000, 3  # the budget without `maxfev`, and more for each optimum's bits
@@ -49,7 +50,11 @@ class Run:
             wave, self._x0 = self._scouts.judge(self._x0, n_fresh=0), None
             founders = np.arange(len(wave.values))
         else:
-            wave, founders = self._scouts.send(way.founders, to_climb=way.name == "climb")
+            # Smooth hills on which unexplained scouts lead nowhere new differ in steepness. The
+            # steepest looks explained, and would never get its arrivals.
+            misled = self.schedule.smooth and self._evidence().repeats.holds
+            wanted = min(MAX_CLIMBS, self.schedule.max_founders) if misled else way.founders
+            wave, founders = self._scouts.send(wanted, way.name == "climb", misled)
         self._wave, self._founders, self._nfev_scouted = wave, founders, self._objective.nfev
         return wave.take(founders)
 
@@ -171,10 +176,11 @@ class Run:
 
     def _evidence(self) -> Evidence:
         optima, arrivals = self._optima, self._settings.arrivals
+        wait = WAIT * int(optima.found_at.max(initial=0))
         return Evidence(
             spread=Check(self._spreading.n_done, max(len(optima), 1)),
             quiet=Check(optima.quiet, QUIET_SCOUTS * (optima.n_families + SPARE_FAMILIES)),
             arrivals=Check(int(optima.hits.min()) if len(optima) else 0, arrivals),
             repeats=Check(optima.repeats, REPEATS * arrivals),
-            evaluations=Check(self._objective.nfev, WAIT * int(optima.found_at.max(initial=0))),
+            evaluations=Check(self._objective.nfev, max(wait, LEAST_A_BIT * optima.n_bits)),
         )

@@ -49,7 +49,7 @@ class Schedule:
         mixing = settings.mixing and 2 < n_bits <= MAX_MIXED_BITS
         wanted = True, settings.annealing, settings.models, mixing
         self._ways = [replace(way) for way, on in zip(WAYS, wanted, strict=True) if on]
-        self._max_founders = min(MAX_STRINGS, MAX_CELLS // (4 * n_bits))
+        self.max_founders = min(MAX_STRINGS, MAX_CELLS // (4 * n_bits))
         self.smooth = True  # every climb of the last round of climbs arrived
 
     def next_way(self) -> Way:
@@ -77,7 +77,7 @@ class Schedule:
                 way.founders = min(more, MAX_CHAINS)
             case _ if not arrived:
                 way.founders = math.ceil(way.founders * POPULATION_GROWTH)
-        way.founders = min(way.founders, self._max_founders)
+        way.founders = min(way.founders, self.max_founders)
         if not self.smooth:
             way.due += cost / self._weight(way)
 

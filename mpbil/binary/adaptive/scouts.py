@@ -29,22 +29,21 @@ class Scouts:
         self._extra = 0  # a wave grows while too few of its scouts are unexplained
         self._worst = np.inf
 
-    def send(self, wanted: int, to_climb: bool) -> tuple[Wave, Ints]:
+    def send(self, wanted: int, to_climb: bool, misled: bool) -> tuple[Wave, Ints]:
         """A wave, and the rows of its founders: the unexplained first, in random order.
 
-        Only unexplained scouts climb. The other ways need all their founders, off the lowest
-        plateau if a few waves can find them, and independent of the known optima.
+        Only unexplained scouts climb, unless that test has `misled`. The other ways need all their
+        founders, off the lowest plateau if a few waves can find them, and fresh.
         """
         wave = self._wave(wanted, among_optima=to_climb)
         for _ in range(0 if to_climb else MAX_WAVES):
             if (wave.values > self._worst).sum() < wanted and wave.strings.size < MAX_CELLS:
                 more = self._wave(wanted, among_optima=False)
                 wave = Wave._make(map(np.concatenate, zip(wave, more, strict=True)))
-        rank = (
-            2 * ~wave.explained + (wave.values > self._worst) + self._rng.random(len(wave.values))
-        )
-        founders = np.argsort(-rank)[:wanted]
-        return wave, founders[~wave.explained[founders]] if to_climb else founders
+        sloping = wave.values > self._worst
+        promising = sloping if misled and not wave.explained.all() else ~wave.explained
+        founders = np.argsort(-(2 * promising + sloping + self._rng.random(len(sloping))))[:wanted]
+        return wave, founders[promising[founders]] if to_climb else founders
 
     def judge(self, strings: Bits, n_fresh: int) -> Wave:
         values, optima, fresh = (

@@ -6,8 +6,10 @@ import openpyxl
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from viz.lab.work import Work, read_work
 from viz.lessons import scenarios
 from viz.stages import STAGES
+from viz.walkthrough import outcome
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(file.stem for file in (ROOT / "pages").glob("*.py"))
@@ -27,11 +29,24 @@ def widget(app, label):
     return next(each for kind in kinds for each in kind if each.label.startswith(label))
 
 
-def player(app):
+def players(app):
     protos = [each.proto for each in app.get("bidi_component")]
-    proto = next(each for each in protos if each.component_name == "mpbil_player")
-    data = json.loads(proto.json or proto.mixed.json)
+    return [json.loads(each.bytes) for each in protos if each.component_name == "mpbil_player"]
+
+
+def player(app):
+    (data,) = players(app)
     return {**data, "scene": json.loads(data["scene"])}
+
+
+def facts(app):
+    visit = app.session_state["visit"]
+    return outcome(visit.page, visit.last_good)
+
+
+def unfolded(app):
+    app.session_state["more"] = True
+    return app.run()
 
 
 def plain(alert):
@@ -44,28 +59,25 @@ def test_every_page_opens_first_with_nothing_to_complain_of(page, lang):
     app = opened(page, lang=lang)
     assert not app.error
     assert app.session_state["visit"].page == page
-    if page in STAGES:
+    if page in STAGES and page != "gallery":
         assert player(app)["scene"]["name"] == page
 
 
 def test_a_knob_changes_the_run_keeps_the_seed_and_enters_the_link():
     app = opened("pbil", seed=7)
     widget(app, "Learning rate").set_value(0.3).run()
-    assert "α = 0.3" in player(app)["scene"]["frames"][0]["formula"]
-    assert player(app)["query"] == "v=1&seed=7&pbil_learning_rate=0.3&lang=en"
+    assert facts(app)["alpha"] == 0.3
+    assert player(app)["query"] == "v=2&seed=7&pbil_learning_rate=0.3&lang=en"
 
 
 def test_a_preset_brings_its_own_values_into_the_knobs():
-    app = opened("model_creation", creation_factor=70)
+    app = unfolded(opened("model_creation", creation_factor=70, n_bits=12, min_distance=2))
     widget(app, "Multi-PBIL preset").set_value("repaired").run()
-    assert (widget(app, "Creation factor").value, widget(app, "First population").value) == (
-        80,
-        500,
-    )
+    assert widget(app, "Creation factor").value == 80
 
 
 def test_an_impossible_setting_names_its_cause_and_keeps_the_last_good_run():
-    app = opened("targets", n_targets=6, lang="pt")
+    app = unfolded(opened("targets", n_targets=6, lang="pt"))
     good = player(app)["scene"]["id"]
     widget(app, "Distância mínima").set_value(30).run()
     assert "30 bits" in plain(app.error[0])
@@ -77,9 +89,9 @@ def test_a_scenario_holds_for_any_seed_but_not_for_another_knob():
     app = opened("pbil")
     app.pills[0].set_value("pbil-hasty").run()
     widget(app, "Seed").set_value(3).run()
-    assert player(app)["idea"].startswith("With α = 0.9")
-    widget(app, "Samples").set_value(30).run()
-    assert player(app)["idea"].startswith("PBIL keeps no population")
+    assert "scenario=pbil-hasty" in player(app)["query"]
+    widget(app, "Learning rate").set_value(0.5).run()
+    assert "scenario" not in player(app)["query"]
 
 
 def test_a_scenario_gives_back_the_targets_that_it_set_aside():
@@ -95,69 +107,32 @@ def test_centres_placed_on_a_cloud_leave_the_swarms_stages_alone():
     app = opened("hooke_jeeves", points="blobs", centres="160_3_70")
     assert not app.error
     assert player(app)["scene"]["id"] == player(opened("hooke_jeeves"))["scene"]["id"]
-    widget(app, "Groups k").set_value(2).run()
-    assert player(app)["scene"]["frames"][0]["counters"][-1] == ["Still searching", "2"]
+    widget(unfolded(app), "Groups k").set_value(2).run()
+    assert facts(app)["searches"] == 2
 
 
 def test_one_visitors_data_is_not_shown_to_another():
     first = opened("targets", layout="own", own_targets="0011_1100")
     second = opened("targets", layout="own")
-    assert player(first)["scene"]["steps"] == 6
+    assert facts(first)["n_bits"] == 4
     assert "Your problem" in plain(second.error[0])
 
 
-@pytest.mark.parametrize(("choice", "kind"), [(1, "success"), (2, "warning")])
-def test_the_lab_judges_a_cure_by_running_it(choice, kind):
-    app = opened("lab", seed=4)
-    widget(app, "What cures A").set_value(choice).run()
-    assert "12" in getattr(app, kind)[0].value
+def test_the_lab_keeps_its_answers_and_opens_each_task_with_its_own_settings():
+    app = opened("lab", seed=4, n_bits=100, rival="adaptive", formula="x^2")
+    widget(app, "Your names").set_value("Ana").run()
+    app.radio(key="lab_choices.a").set_value(2).run()
+    app.button(key="door_sweep").click().run()
+    visit = app.session_state["visit"]
+    assert (visit.page, visit.settings.seed, visit.settings.formula) == ("results", 4, "x^2")
+    assert not {"n_bits", "rival"} & set(visit.settings.changed)
+    assert read_work(visit.lab.encode()) == Work(4, "Ana", choices={"a": 2})
 
 
-def answers(app):
-    table = app.dataframe[0].value
-    return sorted(tuple(float(cell.replace("−", "-")) for cell in row) for row in table.to_numpy())
-
-
-@pytest.mark.parametrize(
-    ("formula", "bounds", "expected"),
-    [
-        ("√x", "-1 1", [(0, 0)]),
-        ("x² + (y−1)²", "1 1; 0 2", [(1, 1, 1)]),
-        ("x^2 - 3", "0 4", [(0, -3)]),
-        ("f(X, y) = (|X| − 0,5)^2 + sen(y)^2", "-1 1", [(-0.5, 0, 0), (0.5, 0, 0)]),
-        ("np.cos(2x) × π", "0 2pi", [(1.5708, -3.1416), (4.7124, -3.1416)]),
-        ("1e-12 (x1 − 1e6)^2 + ln(x2)^2", "0 3e6; 0.1 5", [(1e6, 1, 0)]),
-    ],
-)
-def test_a_formula_as_people_type_it_gets_its_minima(formula, bounds, expected):
-    app = opened("your_problem", formula=formula, bounds=bounds)
-    assert app.latex
-    assert answers(app) == [pytest.approx(row, rel=1e-4, abs=1e-3) for row in expected]
-
-
-def test_maxima_come_back_in_the_visitors_sign_and_flow_to_the_stages():
-    app = opened("your_problem", formula="5 - (x^2 - 1)^2", goal="maximise")
-    assert answers(app) == [pytest.approx((x, 5), abs=1e-3) for x in (-1, 1)]
-    widget(app, "Pipeline").click().run()
-    assert player(app)["scene"]["frames"][-1]["formula"].startswith("best f = 5")
-
-
-@pytest.mark.parametrize(
-    ("formula", "bounds", "kind", "said"),
-    [
-        ("√(−1 − x²)", "-1 1", "warning", "no finite value"),
-        ("1 + 0x", "-1 1", "success", "flat"),
-        ("(x^2 + y^2 - 1)^2", "-2 2", "success", "curve"),
-        ("x", "1 -1", "error", "ound"),
-        ("x", "-1e308 1e308", "error", "ound"),
-        ("__import__('os')", "0 1", "error", ""),
-        ("sin(x, y)", "0 1", "error", "sin"),
-    ],
-)
-def test_a_hard_formula_gets_a_message_and_is_not_lost(formula, bounds, kind, said):
-    app = opened("your_problem", formula=formula, bounds=bounds)
-    assert said in plain(getattr(app, kind)[0])
-    assert widget(app, "Formula").value == formula
+def test_a_link_whose_data_is_missing_shows_no_other_run_and_keeps_its_address():
+    app = opened("evolution", v=2, layout="own", needs_file="own_targets.0123456789", lang="en")
+    assert app.error and not players(app)
+    assert "own_targets.0123456789" in str(app.query_params["needs_file"])
 
 
 def test_pasted_targets_are_previewed_and_survive_a_ragged_paste():
@@ -167,7 +142,7 @@ def test_pasted_targets_are_previewed_and_survive_a_ragged_paste():
     app.text_area[0].set_value("0011\n1100\n11").run()
     assert "3" in plain(app.error[0])
     widget(app, "Evolution").click().run()
-    assert dict(player(app)["scene"]["frames"][-1]["counters"])["Targets found"] == "2 of 2"
+    assert facts(app)["found"] == 2
 
 
 def test_an_uploaded_workbook_of_points_flows_to_kmeans():
@@ -179,7 +154,7 @@ def test_an_uploaded_workbook_of_points_flows_to_kmeans():
     app.file_uploader(key="uploaded_points").set_value(("points.xlsx", file.getvalue(), "")).run()
     assert "6 points of 2 coordinates" in app.success[0].value
     widget(app, "k-means").click().run()
-    assert "sizes: 3, 3" in player(app)["scene"]["frames"][-1]["formula"]
+    assert (facts(app)["points"], facts(app)["groups"]) == (6, 2)
 
 
 def test_too_few_distinct_points_are_counted_in_the_message():

@@ -106,7 +106,7 @@ class _Story:
         most = max(self.facts["found"], 1) * 1.08
         return [
             board_panel(Phrase("bit_search.board"), views.WIDTH, views.HEIGHT),
-            replace(evidence, name="evidence"),
+            replace(evidence, name="evidence", equal=False),
             progress_panel(Phrase("bit_search.progress"), *axes, self.curve, (0, most)),
         ]
 

@@ -25,8 +25,6 @@ class RoundBoard(Board):
         shelf = grid(room, 0, _OPTIMA - 0.1, WIDTH, 4.1, caption, largest=2.6)
         self._shelf = [spot.scaled(0.88) for spot in shelf]
         self._heading("scouts", Phrase("bit_search.bands.scouts"), _SCOUTS, BLUE)
-        for band in (_SEARCHES, _OPTIMA):
-            self.rule(f"fence{band}", 0, band - 0.35, WIDTH, band - 0.35, SILVER)
 
     def scouts(self, founders_left: bool) -> None:
         step = self.step
@@ -128,16 +126,14 @@ def _bench(count: int) -> list[Spot]:
 def evidence_board(evidence: Evidence) -> Board:
     """A bar for each condition, which turns green when it is full."""
     board = Board()
-    tops = {"spread": 0.5, "quiet": 3.3, "arrivals": 6.2, "repeats": 8.3, "evaluations": 10.4}
-    for (name, top), check in zip(tops.items(), evidence, strict=True):
+    for row, (name, check) in enumerate(zip(Evidence._fields, evidence, strict=True)):
+        top = 0.7 + 2.4 * row
         color = GREEN if check.holds and check.need else BLUE
         share = min(check.have / check.need, 1) if check.need else 0
         words = Phrase(f"bit_search.checks.{name}")
         if check.need:
             words = Phrase("bit_search.check", {"name": words, **check._asdict()})
         board.words(name, words, EVIDENCE_WIDTH / 2, top, INK, 14)
-        board.bar(f"{name}.track", 0, EVIDENCE_WIDTH, top + 0.8, SILVER, 0.55)
-        board.bar(name, 0, EVIDENCE_WIDTH * share, top + 0.8, color, 0.55)
-    for word, y in (("either", 2.4), ("or", 5.25)):
-        board.words(word, Phrase(f"bit_search.checks.{word}"), EVIDENCE_WIDTH / 2, y, GREY, 14)
+        board.bar(f"{name}.track", 0, EVIDENCE_WIDTH, top + 1.1, SILVER, 0.6)
+        board.bar(name, 0, EVIDENCE_WIDTH * share, top + 1.1, color, 0.6)
     return board

@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PLOTTING = {"altair", "matplotlib", "PIL", "sklearn", "streamlit"}
 ENTRY_POINTS = {"mpbil.cli", "mpbil.__main__", "mpbil.commands", "mpbil.notebook"}
-FRONT_DOORS = {"mpbil.binary.multi_pbil", "mpbil.continuous.pipeline"}
+FRONT_DOORS = {"mpbil.binary.multi_pbil", "mpbil.continuous.pipeline", "mpbil.continuous.roots"}
 ENGINES = ("mpbil.binary", "mpbil.continuous")
 WITH_STREAMLIT = {"viz.ui", "viz.player.component", "viz.player.storage", "viz.player.prose"}
 

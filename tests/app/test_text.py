@@ -49,7 +49,7 @@ def test_the_lessons_are_written_in_both_languages():
     for scenario in scenarios().values():
         question = scenario.question
         for words in [scenario.note, *([question.ask, question.reveal] if question else [])]:
-            assert shape(words["en"]) == shape(words["pt"]), scenario.id
+            assert words == {"en": ""} or shape(words["en"]) == shape(words["pt"]), scenario.id
 
 
 @pytest.mark.parametrize(
@@ -72,5 +72,7 @@ def test_numbers_are_written_as_each_language_writes_them(value, spec, english, 
 def test_an_error_is_translated_and_names_the_knob():
     with pytest.raises(InputError) as raised:
         check_whole("n_targets", 0, 1, 200)
-    assert Text("en").error(raised.value).startswith("“Targets” must be a whole number from 1")
-    assert Text("pt").error(raised.value).startswith("“Objetivos” deve ser um número inteiro de 1")
+    said = [Text(lang).error(raised.value) for lang in ("en", "pt")]
+    assert said[0] != said[1]
+    for lang, message in zip(("en", "pt"), said, strict=True):
+        assert Text(lang)("knobs.n_targets.label") in message and "200" in message

@@ -47,8 +47,7 @@ class Easel:
             if compared is not None or best in self.shelved
             else [*self.shelved[:-1], best]
         )
-        board.tile("yours", self.string, _CANVAS)
-        board.words("yours", "●", 0.4, 0.6, PINK, 22)
+        board.tile("yours", self.string, _CANVAS, edge=PINK)
         board.pixel_lines(_CANVAS, self.n_bits)
         for target, spot in zip(shelved, self.spots, strict=True):
             chosen = target == (best if compared is None else compared) and self.problem.by_matches

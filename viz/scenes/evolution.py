@@ -190,9 +190,16 @@ class _Story:
         """The map as the large picture, with every trail."""
         frame = self.frame(len(self.moments) - 2)
         hills = len(set(self.run.snapshots[-1].nearest.tolist()))
-        facts = {**frame.facts, "hills": hills}
+        facts, wall = {**frame.facts, "hills": hills}, Board()
+        model_views.draw_wall(wall, self.run, self.moments[-1], self.spots)  # too small for names
         return replace(
-            frame, kind="trails", line="done", facts=facts, show=("map", "board"), seconds=0.8
+            frame,
+            kind="trails",
+            marks={**frame.marks, "board": wall.marks()},
+            line="done",
+            facts=facts,
+            show=("map", "board"),
+            seconds=0.8,
         )
 
     def _kind(self, moment: timeline.Moment) -> str:

@@ -155,6 +155,7 @@ class Player {
     const { frame, scene } = this.frames.get(step) ?? {};
     if (!frame || this.closing.signal.aborted) return;
     if (scene !== drawn?.scene) await this.picture.setUp(scene, this.live);
+    if (!this.root.isConnected) return; // Its page is being left, and it has no size.
     if (data.lecture && data.question) this.tab = step === 0 || step === scene.steps - 1 ? "predict" : "code";
     const names = this.allViews ? [] : data.figure?.show ?? frame.show;
     const same = drawn?.scene.id === scene.id && drawn.step === step;

@@ -131,8 +131,9 @@ def _markup(node: Element, after_operator: bool = False) -> str:
         kept |= {"class": "letter", "mathvariant": "normal"}  # The style sheet slants it.
     if node.tag == "mi" and len(words) > 1 and words.isalpha():
         kept["class"] = "spaced"  # as in "ln N"
-    if node.tag == "msup" and html.unescape(node[1].text or "") in ("′", "″"):
-        return f"<mrow>{_markup(node[0])}<mtext>{html.unescape(node[1].text or '')}</mtext></mrow>"  # Already raised.
+    if node.tag in ("msup", "msubsup") and html.unescape(node[-1].text or "") == "′":
+        primed = f"<mrow>{_markup(node[0])}<mtext>′</mtext></mrow>"  # The glyph is already raised.
+        return primed if node.tag == "msup" else f"<msub>{primed}{_markup(node[1])}</msub>"
     if words in ("|", "‖", "∣", "∥", "/") or (after_operator and words in ("−", "+")):
         kept |= {"lspace": "0", "rspace": "0"}  # A browser would space these as binary operators.
     attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in kept.items())

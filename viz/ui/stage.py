@@ -79,8 +79,11 @@ def _touch(visit: Visit, told: dict[str, Any]) -> None:
 
 
 def _make_file(visit: Visit, kind: str) -> None:
-    name, contents = take_away(kind, visit.page, replace(visit.link, settings=visit.last_good))
-    visit.file = {"id": uuid.uuid4().hex, "name": name, "text": contents}
+    try:
+        name, contents = take_away(kind, visit.page, replace(visit.link, settings=visit.last_good))
+        visit.file = {"id": uuid.uuid4().hex, "name": name, "text": contents}
+    except InputError as error:  # A scenario of a lecturer's own may ask for the impossible.
+        visit.refusal = error
 
 
 def _open_scenario(visit: Visit, wanted: dict[str, int]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.optimize import Bounds, minimize, shgo
@@ -30,13 +29,11 @@ class Counted:
         return float(self.many(point[:, None])[0])
 
 
-Method = Callable[[Counted, int, int], Floats]
+type Method = Callable[[Counted, int, int], Floats]
 
 
-def adaptive(problem: Counted, budget: int, seed: int, grouping: str = "hill_valley") -> Floats:
-    return find_minima(
-        problem.many, problem.bounds, vectorized=True, maxfev=budget, rng=seed, grouping=grouping
-    ).xl
+def adaptive(problem: Counted, budget: int, seed: int) -> Floats:
+    return find_minima(problem.many, problem.bounds, vectorized=True, maxfev=budget, rng=seed).xl
 
 
 def multistart(problem: Counted, budget: int, seed: int) -> Floats:
@@ -67,7 +64,6 @@ def simplicial(problem: Counted, budget: int, seed: int, samples: int | None = N
 
 METHODS: dict[str, Method] = {
     "adaptive": adaptive,
-    "spectral": partial(adaptive, grouping="spectral"),
     "lbfgsb": multistart,
     "shgo": simplicial,
 }

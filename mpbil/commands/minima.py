@@ -4,13 +4,21 @@ import argparse
 import math
 import sys
 from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
 
 from mpbil.commands import search
-from mpbil.continuous import MINIMA_PRESETS, find_minima
+from mpbil.continuous import MINIMA_PRESETS, MinimaResult, find_minima
+from mpbil.continuous._support.problem import Func
 from mpbil.core import Floats
-from mpbil.inputs import parse_bounds, parse_formula
+from mpbil.inputs import Formula, parse_bounds, parse_formula
 
-_DIGITS = 7  # of the box's width, in a table
+_DIGITS = 7  # in a table
+_TINY = 1e-7  # of a variable's range
+_TIE = 1e-13  # of a value
+
+type Rows = list[list[float]]  # coordinates, then the value
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,50 +40,84 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     formula = parse_formula(args.formula.strip())
     bounds = parse_bounds(" ".join(args.bounds), formula.dims)
-    sign = -1 if args.maximise else 1
     keywords = search.search_keywords(args, MINIMA_PRESETS[args.preset])
-    result = find_minima(lambda x: sign * formula(x), bounds, vectorized=True, **keywords)
+    result = find_minima(formula, bounds, vectorized=True, maximise=args.maximise, **keywords)
     if formula.has_plain_log:
         print("mpbil: log is the natural logarithm; write log10 for base 10.", file=sys.stderr)
-    optima = {"global": _rows(result.xl, sign * result.funl)}
+    listed = slice(0 if result.stop == "flat" else None)  # There any point is as good as another.
+    optima = {"global": _rows(result.xl[listed], result.funl[listed])}
     if args.local:
-        optima["local"] = _rows(result.xl_local, sign * result.funl_local)
+        optima["local"] = _rows(result.xl_local, result.funl_local)
 
     if args.format == "json":
         problem = {"formula": formula.text, "variables": formula.variables, "bounds": bounds}
-        listed = {
-            kind: [{"x": row[:-1], "value": row[-1]} for row in rows]
-            for kind, rows in optima.items()
-        }
-        search.print_json(args, result, {**problem, "maximise": args.maximise, **listed})
+        search.print_json(
+            args, result, problem | {"maximise": args.maximise} | _json(result, optima)
+        )
     else:
         table: list[Sequence[object]] = [[*formula.variables, "value", *["kind"] * args.local]]
         for kind, rows in optima.items():
-            shown = rows if args.format == "csv" else _readable(rows, bounds, kind == "global")
+            shown: Sequence[Sequence[object]] = rows
+            if args.format == "table":
+                shown = _readable(
+                    rows, bounds, formula, -1 if args.maximise else 1, kind == "global"
+                )
             table += [[*row, *[kind] * args.local] for row in shown]
-        noun = ("max" if args.maximise else "min") + ("imum" if len(result.xl) == 1 else "ima")
-        summary = f"Found {len(result.xl)} global {noun} in {search.effort(args, result)}"
-        search.print_rows(args, table, summary)
+        search.print_rows(args, table, f"{_headline(args, result)} {search.effort(args, result)}")
     return 0 if result.success else search.NOT_FOUND
 
 
-def _rows(points: Floats, values: Floats) -> list[list[float]]:
+def _headline(args: argparse.Namespace, result: MinimaResult) -> str:
+    if not result.success:
+        return "No success after"
+    count, stem = len(result.xl), "max" if args.maximise else "min"
+    if result.shape != "points":
+        return f"Found a {result.shape} of global {stem}ima in"
+    return f"Found {count} global {stem}{'imum' if count == 1 else 'ima'} in"
+
+
+def _rows(points: Floats, values: Floats) -> Rows:
     # Adding zero turns -0.0 into 0.0.
     return [[*x, value + 0.0] for x, value in zip(points.tolist(), values.tolist(), strict=True)]
 
 
+def _json(result: MinimaResult, optima: dict[str, Rows]) -> dict[str, object]:
+    listed: dict[str, list[dict[str, object]]] = {
+        kind: [{"x": row[:-1], "value": row[-1]} for row in rows] for kind, rows in optima.items()
+    }
+    for optimum, hits, at in zip(listed["global"], result.hits, result.found_at, strict=False):
+        optimum |= {"hits": int(hits), "found_at": int(at)}
+    return {"shape": result.shape, **listed}
+
+
 def _readable(
-    rows: list[list[float]], bounds: Sequence[tuple[float, float]], by_place: bool
+    rows: Rows, bounds: Sequence[tuple[float, float]], formula: Formula, sign: int, by_place: bool
 ) -> list[list[str]]:
-    """Each coordinate to a precision that suits its range; equal optima from left to right."""
-    places = [
-        _DIGITS - 1 - math.floor(math.log10(high - low)) if high > low else 400
-        for low, high in bounds
-    ]
-    rounded = [
-        ([round(x, n) + 0.0 for x, n in zip(row, places, strict=False)], row[-1]) for row in rows
-    ]
+    """Seven digits of each coordinate and of its range, or as many as tell the rows apart."""
+    widths = np.ptp(bounds, axis=1).tolist()
+    points = [_with_zeros(row[:-1], widths, lambda x: sign * formula(x)) for row in rows]
+    for digits in range(_DIGITS, 18):
+        rounded = [tuple(map(partial(_rounded, digits=digits), point, widths)) for point in points]
+        if len(set(rounded)) == len(rounded):
+            break
+    lines = list(zip(rounded, (row[-1] for row in rows), strict=True))
     return [
-        [*(f"{x:.15g}" for x in point), f"{value:.10g}"]
-        for point, value in (sorted(rounded) if by_place else rounded)
+        [*(repr(x).removesuffix(".0") for x in point), f"{value:.10g}"]
+        for point, value in (sorted(lines) if by_place else lines)
     ]
+
+
+@np.errstate(all="ignore")
+def _with_zeros(point: list[float], widths: list[float], func: Func) -> list[float]:
+    """A coordinate that is tiny for its range is 0, if the function is as good there."""
+    value = func(np.array(point))
+    for axis, width in enumerate(widths):
+        zeroed = [*point[:axis], 0.0, *point[axis + 1 :]]
+        if abs(point[axis]) < _TINY * width and func(np.array(zeroed)) <= value + _TIE * abs(value):
+            point = zeroed
+    return point
+
+
+def _rounded(x: float, width: float, digits: int) -> float:
+    size = min(abs(x), width)
+    return round(x, digits - 1 - math.floor(math.log10(size))) if size else x

@@ -114,6 +114,26 @@ def test_the_three_formats_agree(mpbil, minima):
     assert summary.startswith("Found 4 global minima")
 
 
+@pytest.mark.parametrize(
+    ("formula", "bounds", "column"),
+    [
+        ("(x^2-1)^2", "-1e7 1e7", ["-1", "1"]),
+        ("((x-1)*(x-1.0000002))^2", "0.99 1.01", ["1", "1.0000002"]),
+        ("1e-30*(x-3)^2", "-1e9 1e9", ["3"]),
+        ("x^2+1", "-1 2", ["0"]),
+    ],
+)
+def test_the_table_keeps_the_digits_that_matter(mpbil, formula, bounds, column):
+    _, *rows, _, _ = mpbil("minima", formula, "--bounds", *bounds.split()).out.splitlines()
+    assert [row.split()[0] for row in rows] == column
+
+
+@pytest.mark.parametrize("words", ["0*x --bounds 0 1", "sin(x) --bounds 0 1e4 --maxfev 2000"])
+def test_a_run_that_fell_short_claims_nothing(mpbil, words):
+    done = mpbil("minima", *words.split())
+    assert done.status == 1 and "Found" not in done.out
+
+
 def test_a_plain_log_is_pointed_out(mpbil):
     assert "natural logarithm" in mpbil("minima", "log(x)", "--bounds", 1, 2).err
 
@@ -132,7 +152,7 @@ def test_a_plain_log_is_pointed_out(mpbil):
         ("x --bounds 0 1 --maxfev 0.5", "maxfev"),
         ("x --bounds 0 1 --maxfev nan", "maxfev"),
         ("x --bounds 0 1 --preset best", "paper"),
-        ("x --bounds 0 1 --set rng=1", "memory_size"),
+        ("x --bounds 0 1 --set rng=1", "sample_size"),
     ],
 )
 def test_bad_input_is_one_line_and_status_2(mpbil, words, cure):

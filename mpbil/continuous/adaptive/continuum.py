@@ -40,9 +40,14 @@ def _is_stretch(ground: Ground, pair: LevelPair, *, noisy: bool) -> bool:
     way = pair.places - pair.places[::-1]
     if np.abs(way).max() > _WIDEST_BLUR * (10 if noisy else 1):
         return True
-    climbs = ground.values(pair.places[:, None] + _BEYOND[:, None] * way[:, None]) - pair.value
-    walls = [side[side > 4 * pair.margin][0] for side in climbs if side.max() > 4 * pair.margin]
-    return _ABRUPT * pair.margin < min(walls, default=0) < np.inf
+    beyond = pair.places[:, None] + _BEYOND[:, None] * way[:, None]
+    climbs = ground.values(beyond) - pair.value
+    rising = climbs > 4 * pair.margin
+    walls = climbs[[0, 1], rising.argmax(axis=1)]
+    bounded = ~rising.any(axis=1) & (ground.clip(beyond) != beyond).any(axis=(1, 2))
+    return bool(
+        not bounded.all() and ((walls > _ABRUPT * pair.margin) & (walls < np.inf) | bounded).all()
+    )
 
 
 def _always_one_between(archive: Archive, rng: np.random.Generator) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.archive import Archive, LevelPair
 from mpbil.continuous.adaptive.ground import Ground
 from mpbil.continuous.adaptive.steps import State
 from mpbil.continuous.adaptive.wave import Wave
@@ -14,6 +14,7 @@ _DOUBT = 3  # climbs to that ring; enough for a cusp as sharp as |x|^0.1
 _HIDDEN_ROUNDING = 30  # rounding errors, which cancellation inside f may leave
 _ENCLOSURE = 1e-3  # of the box: a level spot is a minimum if all is higher this far out
 _ALONG_A_WALL = 1e-7  # of the coordinates: floats fix a place on a curved edge no better
+_ALONG_AN_AXIS = 0.03  # of the box
 _WIDER = 1e5  # times the closest ring: noise is no higher out there, and a cusp is
 _NOISE_RINGS = 4
 NOISE_BAND = 6  # standard deviations
@@ -68,6 +69,22 @@ def examine_best(archive: Archive, rng: np.random.Generator) -> None:
         archive.random = bool(noise and value != again < np.inf)
     archive.to_beat, archive.shape = value - float(archive.doubts[0]) - noise, "points"
     archive.allow_for(noise)
+    if not archive.smooth[0] and not archive.unbounded:
+        _look_along_axes(archive, rng)
+
+
+@np.errstate(all="ignore")
+def _look_along_axes(archive: Archive, rng: np.random.Generator) -> None:
+    """Along a level floor, clouds all drift to where its walls are gentlest, and so hide it."""
+    ground, place, value = archive.ground, archive.places[0], archive.values[0]
+    offsets = _ALONG_AN_AXIS * np.concatenate([np.eye(ground.dims), -np.eye(ground.dims)])
+    tried, values, _ = ground.evaluate(place + offsets)
+    values[(tried != place + offsets).any(axis=1)] = np.inf
+    far, height = tried[values.argmin()], values.min()
+    around = ring(ground, far[None], _CLOSE * ground.grain(far).max(keepdims=True), rng)
+    margin = archive.margins[0] + _DOUBT * _gentle(around - height)[0]
+    if max(height, ground.values((place + 0.447 * (far - place))[None])[0]) <= value + margin:
+        archive.level_pairs.append(LevelPair(np.array([place, far]), value, margin))
 
 
 @np.errstate(all="ignore")

@@ -107,8 +107,8 @@ class Newton:
         )
 
         states = np.full(len(rows), State.NEWTON)
-        states[steady & archive.is_hopeless(value - _HOPE * promise)] = State.DROPPED
         if not wave.careful:
+            states[steady & archive.is_hopeless(value - _HOPE * promise)] = State.DROPPED
             wave.targets[rows] = archive.destinations(base, value, base + bowl.step, promise)
             states[wave.targets[rows] >= 0] = State.ARRIVED
         # A search that never moved may be on a saddle that the axes do not show.
@@ -127,6 +127,8 @@ class Newton:
         ground = self.ground
         ahead = (base + np.where(base + arms > ground.high, -2 * arms, arms)) - base
         behind = (base + np.where(base - arms < ground.low, 2 * arms, -arms)) - base
+        odd = rows % 2 == 1  # On a symmetric hilltop, not every search should take the same side.
+        ahead[odd], behind[odd] = behind[odd], ahead[odd]
         axes = np.eye(ground.dims)
         cross = base[:, None] + np.hstack([ahead[:, None] * axes, behind[:, None] * axes])
         tried, values = self.wave.attempt(rows, cross)

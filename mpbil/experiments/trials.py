@@ -30,8 +30,8 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "adaptive": Method("multi_pbil", "adaptive", 0.02, 0.65, 1.0),
-    "repaired": Method("multi_pbil", "repaired", 0.15, 1.75, 0.3),
+    "adaptive": Method("multi_pbil", "adaptive", 0.035, 0.5, 0.9),
+    "repaired": Method("multi_pbil", "repaired", 0.36, 1.8, 0.25),
     "as_printed": Method("multi_pbil", "as_printed", 4.0, 0.95, 0.3),
     "ga_tuned": Method("sharing_ga", "tuned", 0.8, 0.55),
     "ga_as_printed": Method("sharing_ga", "as_printed", 0.1, 0.75),

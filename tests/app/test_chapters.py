@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import laplacian
 import mpbil
 from mpbil.binary import learn
 from mpbil.evidence import estimate_unseen
+from mpbil.problems.pictures import ICONS, Pitted, pictures
 from viz.chapters import STUDIES, chapter_html, facts_of, written
 from viz.chapters.lecture1 import covered
 from viz.chapters.lecture2 import CREASE
@@ -18,6 +19,7 @@ from viz.player.typeset import placeholders
 from viz.text import LANGUAGES, Text
 
 LECTURES = ("lecture1", "lecture2")
+MATHS = r"\$[^$]+\$"
 rng = np.random.default_rng(0)
 
 
@@ -37,13 +39,28 @@ def outline(lecture, lang):
 @pytest.mark.parametrize("lang", LANGUAGES)
 @pytest.mark.parametrize("lecture", LECTURES)
 def test_a_chapter_is_whole_in_each_language(lecture, lang):
-    prose = re.sub(r"\$[^$]+\$", "x", " ".join(written(lecture, lang)))
+    prose = re.sub(MATHS, "x", " ".join(written(lecture, lang)))
     assert 2000 <= len(re.findall(r"\S*\w\S*", prose)) <= 3000
     assert outline(lecture, lang) == outline(lecture, "en")
     text = "".join(
         re.findall(r"<article>(.*?)</article>", chapter_html(lecture, Text(lang)), re.DOTALL)
     )
     assert not re.search(r"[\\{}$]|\[\[", text)
+
+
+@pytest.mark.parametrize("lecture", LECTURES)
+def test_the_portuguese_has_its_own_words_and_the_same_formulas(lecture):
+    def formulas(block):
+        return sorted(re.sub(r"\\text\{.*?\}", "", each) for each in re.findall(MATHS, block))
+
+    def words(block):
+        return set(re.findall(r"[a-z]{3,}", re.sub(rf"{MATHS}|\{{.*?\}}|^::: \w+", "", block)))
+
+    *blocks, _source = zip(written(lecture, "en"), written(lecture, "pt"), strict=True)
+    for english, portuguese in blocks:
+        assert formulas(portuguese) == formulas(english)
+        assert portuguese.count("|") == english.count("|")  # the buttons
+        assert len(words(portuguese) & words(english)) <= len(words(english)) / 2
 
 
 def test_every_study_is_shown():
@@ -58,11 +75,13 @@ def test_the_runs_bear_out_chapter_1():
     assert said.pbil_found == 1
     assert max(said.rates_hasty_best, said.rates_slow_best) < said.rates_usual_best == 64
     assert said.wall_models > said.wall_found == 5
+    assert said.wall_eliminated == 0
     assert abs(said.coupons_theory100 - said.coupons_tables100) < 3
     assert said.coupons_tables1000 > said.coupons_theory1000 + 5
     assert round(said.coupons_all5, 3) == 11.417
     assert abs(said.coupons_all100 - 100 * (4.605 + 0.58)) < 1
     assert 0.1 < said.founders_with - said.founders_without < 1
+    assert abs(said.founders_without - said.coupons_five) < 0.2
     assert said.elimination_far_saved_percent > 20
     assert said.elimination_far_lost == 0
     assert said.elimination_near_closest < 64 * (1 - said.elimination_near_threshold)
@@ -78,8 +97,10 @@ def test_the_runs_bear_out_chapter_1():
     assert said.race_smooth_winner == 2
     assert said.race_smooth_found_by_climber == 5
     assert said.race_smooth_lead > 10
+    assert 1.5 < said.coupons_all5 * 64 / said.race_smooth_evaluations < 2.5
     assert said.race_pits_pits == 5
     assert said.race_pits_found_by_climber < said.race_pits_found_by_multi_pbil
+    assert said.race_pits_found_by_ga < said.race_pits_found_by_multi_pbil
     assert said.thesis_as_printed_ours < 1
     assert round(said.thesis_reach, 2) == 0.63
 
@@ -125,6 +146,17 @@ def test_drift_drains_doubt_as_derived():
     assert doubt + (1 - 2 * q * (1 - q)) * q * (1 - q) == pytest.approx(
         (1 - 2 / m**2) * q * (1 - q)
     )
+
+
+def test_about_one_climb_in_two_hundred_passes_the_pits():
+    derived = math.prod(1 - (5 / 6) ** wrong for wrong in range(2, 26))
+    assert derived == pytest.approx(1 / 200, rel=0.15)
+    target = pictures(ICONS[0])
+    pitted = Pitted(target, 5)
+    starts = target.bits ^ (rng.random((36_000, 64)).argsort(axis=1) < 25)
+    starts = starts[pitted(starts) == 64 - 25]  # in no pit
+    result = mpbil.hill_climb(pitted, 64, x0=starts, restarts=len(starts), optimum=64, rng=0)
+    assert result.hits.sum() / len(starts) == pytest.approx(derived, rel=0.5)
 
 
 def test_the_coupon_formula_matches_a_simulation():

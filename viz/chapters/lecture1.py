@@ -58,7 +58,7 @@ def rates() -> Study:
 
 
 def wall() -> Study:
-    return staged("evolution", {"": Settings()}, in_brief(0, 14))
+    return staged("evolution", {"": Settings(elimination="none")}, in_brief(0, 14))
 
 
 def covered(models: float, targets: Floats | int) -> Floats:
@@ -166,7 +166,8 @@ def sharing() -> Study:
 
 
 def race() -> Study:
-    return staged("sharing_ga", {"smooth": "race-smooth", "pits": "race-pits"}, in_brief(1, 10))
+    runs = {"smooth": "race-smooth", "pits": "race-pits"}
+    return staged("sharing_ga", runs, in_brief(1, 10), height=26)
 
 
 def thesis() -> Study:

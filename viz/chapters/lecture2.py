@@ -12,6 +12,7 @@ from mpbil.evidence import estimate_unseen
 from viz.chapters.study import Study, drawn, in_brief, of_kinds, staged
 from viz.charts.palette import BLUE, GREY, ORANGE, RED, SILVER
 from viz.charts.panel import HIDDEN, Axis, Layer, Marks, Panel
+from viz.lessons import scenarios
 from viz.runs.clustering import SIX_POINTS
 from viz.settings import Settings
 from viz.text import Phrase
@@ -32,7 +33,7 @@ def swarm() -> Study:
 
 def averaging() -> Study:
     pick = of_kinds("points", "neighbours", "pull", "averaged", "collapsed", "gathered")
-    return staged("eigenvector_map", {"": "map-pieces"}, pick, start=2)
+    return staged("eigenvector_map", {"": "map-pieces"}, pick, start=4)
 
 
 def six() -> Study:
@@ -98,7 +99,12 @@ def lloyd() -> Study:
 
 
 def stuck() -> Study:
-    runs = {"random": "kmeans-random", "spread": "kmeans-twelve", "rings": "kmeans-rings"}
+    one_try = scenarios()["kmeans-random"].settings
+    runs: dict[str, Settings | str] = {
+        "random": one_try,
+        "spread": one_try.turned(init="k-means++"),
+        "rings": "kmeans-rings",
+    }
     return staged("kmeans", runs, in_brief(2, 5))
 
 
@@ -110,11 +116,11 @@ def crease() -> Study:
     starts = [(4, 4), (-4.5, -2), (1, 3.5)]
     written = "_".join(f"{x},{y}" for x, y in starts)
     settings = Settings(view="landscape", function="own", formula=CREASE, starts=written)
-    return staged("harmony_search", {"": settings}, in_brief(0, 6))
+    return staged("harmony_search", {"": settings}, in_brief(0, 6), words=())
 
 
 def whole() -> Study:
-    runs = {"grid": "pipeline-paper", "turned": "pipeline-off-grid"}
+    runs = {"turned": "pipeline-off-grid", "grid": "pipeline-paper"}
     return staged("pipeline", runs, in_brief(0, 8))
 
 
@@ -127,7 +133,7 @@ def unseen() -> Study:
         Layer("never", "ring", RED, "chapters.never", size=9),
     )
     scenes, facts = [], {}
-    for name, key in (("parsopoulos", "even"), ("vincent", "uneven")):
+    for name, key in (("vincent", "uneven"), ("parsopoulos", "even")):
         known = mpbil.FUNCTIONS[name]
         low, high = np.array(known.bounds).T
         starts = np.random.default_rng(0).uniform(low, high, (STARTS[-1], known.dims))

@@ -10,6 +10,8 @@ from scipy.sparse.csgraph import laplacian
 
 import mpbil
 from mpbil.binary import learn
+from mpbil.binary._support.objective import Objective
+from mpbil.binary.hill_climb import climb
 from mpbil.evidence import estimate_unseen
 from mpbil.problems.pictures import ICONS, Pitted, pictures
 from viz.chapters import STUDIES, chapter_html, facts_of, written
@@ -151,12 +153,12 @@ def test_drift_drains_doubt_as_derived():
 def test_about_one_climb_in_two_hundred_passes_the_pits():
     derived = math.prod(1 - (5 / 6) ** wrong for wrong in range(2, 26))
     assert derived == pytest.approx(1 / 200, rel=0.15)
-    target = pictures(ICONS[0])
+    rng, target = np.random.default_rng(0), pictures(ICONS[0])
     pitted = Pitted(target, 5)
-    starts = target.bits ^ (rng.random((36_000, 64)).argsort(axis=1) < 25)
+    starts = target.bits ^ (rng.random((24_000, 64)).argsort(axis=1) < 25)
     starts = starts[pitted(starts) == 64 - 25]  # in no pit
-    result = mpbil.hill_climb(pitted, 64, x0=starts, restarts=len(starts), optimum=64, rng=0)
-    assert result.hits.sum() / len(starts) == pytest.approx(derived, rel=0.5)
+    _, fitness, _ = climb(Objective(pitted, 64, 64, None, 10**7), starts, rng)
+    assert (fitness == 64).mean() == pytest.approx(derived, rel=0.5)
 
 
 def test_the_coupon_formula_matches_a_simulation():

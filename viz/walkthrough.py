@@ -1,13 +1,14 @@
 """All that the player shows for one link: frames, the lesson's words, and a pinned run's facts."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from mpbil.errors import InputError
+from viz.charts.images import spaced
 from viz.charts.spec import Json
 from viz.lessons import Question, Scenario, lesson, lesson_title, say, scenarios
 from viz.links import Link, write_link
@@ -21,6 +22,7 @@ from viz.stages import STAGES
 from viz.text import Text
 
 CHAPTERS = frozendict(lecture1="chapter1", lecture2="chapter2")
+GLIDING_FRAMES = 40
 STOPS_OF_A_NAME = 3  # unless the scenario says how many, as in "halve:1"
 
 
@@ -48,7 +50,7 @@ class _Outline(NamedTuple):
 
 
 def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Json:
-    """With the window of frames around the link's step, or, for a file, with them all."""
+    """With the window of frames around the link's step, or, for a file, with all that it plays."""
     stage = STAGES[page]
     settings = stage.relevant(link.settings)
     pin = link.pin and stage.relevant(link.pin)
@@ -59,11 +61,11 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
     except InputError:  # It was pinned on an earlier stage, and cannot come this far.
         pin, alike = None, False
     pinned = pinned if alike else None  # Another scene's curve has other units.
-    first = 0 if offline else min(link.step, outline.steps - 1) // outline.window * outline.window
-    steps = range(first, outline.steps if offline else min(first + outline.window, outline.steps))
     scenario = active_scenario(page, link)
     # A lecture goes on from its scenario even after a click has changed the run.
     presented = scenarios().get(link.scenario or "") if link.lecture else None
+    stops = _stops(run, outline, presented or scenario)
+    steps = _steps_for_file(outline, stops, link.lecture) if offline else _steps_near(outline, link)
     title = text.entries.get(f"pages.{outline.name}") or text(f"pages.{page}")
     idea = say(scenario.note, text.lang) if scenario else text.entries[f"{outline.name}.idea"]
     question = scenario and scenario.question
@@ -73,7 +75,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
         "title": f"{title}: {say(presented.title, text.lang)}" if presented else title,
         "idea": typeset(idea, None, text),
         "question": question and _question(question, outline.facts, text),
-        "stops": _stops(run, outline, presented or scenario),
+        "stops": stops,
         "lecture": link.lecture,
         "lesson": presented and _lesson(presented, text, offline),
         "offline": offline,
@@ -115,9 +117,22 @@ def _outline(run: _Run) -> _Outline:
 
 
 @shared
-def _window(run: _Run, pin: _Run | None, steps: range, lang: str) -> str:
+def _window(run: _Run, pin: _Run | None, steps: Sequence[int], lang: str) -> str:
     name = hashlib.sha256(repr((run, pin, lang)).encode()).hexdigest()[:16]
     return frames.window(run.scene, steps, Text(lang), name, pin.scene.curve if pin else None)
+
+
+def _steps_near(outline: _Outline, link: Link) -> range:
+    first = min(link.step, outline.steps - 1) // outline.window * outline.window
+    return range(first, min(first + outline.window, outline.steps))
+
+
+def _steps_for_file(outline: _Outline, stops: list[int], lecture: bool) -> Sequence[int]:
+    """A lecture glides between its stops, so its file needs only some of the frames there."""
+    if not lecture:
+        return range(outline.steps)
+    approaches = [stop - 1 for stop in stops if stop]
+    return sorted({*stops, *approaches, *spaced(outline.steps, GLIDING_FRAMES).tolist()})
 
 
 def _stops(run: _Run, outline: _Outline, scenario: Scenario | None) -> list[int]:

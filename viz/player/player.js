@@ -133,7 +133,10 @@ class Player {
 
   // `allowed` is how many seconds the marks may take to get there.
   move(step, allowed = 0) {
+    const direction = step < this.step ? -1 : 1;
     this.step = Math.max(0, Math.min(step, this.scene.steps - 1));
+    // A lecture's file leaves out frames between its stops. It always has the first and the last.
+    while (this.data.offline && !this.frames.has(this.step)) this.step += direction;
     this.allowed = calm.matches ? 0 : allowed;
     if (!this.data.figure) memory.cursors[this.data.cursor] = this.step;
     const ahead = Math.ceil(this.scene.frames.length / 3);
@@ -181,11 +184,12 @@ class Player {
       const now = await new Promise(requestAnimationFrame);
       if (this.playing !== run || now < due - 4 || !this.frames.has(this.step)) continue;
       const pace = gliding ?? this.data.figure?.pace ?? Number(this.slots.speed.value);
-      const step = Math.min(until, this.step + (gliding ? Math.ceil(pace / 30) : 1));
+      const [from, step] = [this.step, Math.min(until, this.step + (gliding ? Math.ceil(pace / 30) : 1))];
       // Slow play waits for a long flight to land.
       const seconds = Math.max(1 / pace, pace < FAST ? this.frames.get(step)?.frame.seconds ?? 0 : 0);
       due = Math.max(due, now - 1000 / pace) + 1000 * seconds;
       await this.move(step, pace < FAST || (gliding && step === until) ? Infinity : 0);
+      if (this.step > step) due += (1000 * (this.step - from - 1)) / pace;
     }
     if (this.playing === run) this.go(this.step);
   }

@@ -24,6 +24,15 @@ import mpbil
 SEEDS = range(100, 105)
 GIVE_UP = 60_000
 PARTS = "mpbil.continuous.adaptive.equations."
+# Made to be awkward: the equations, the bounds, whether it is a fit, and the solutions' number.
+AWKWARD = (
+    ("x^3 = x", [(-1e7, 1e7)], False, 3),
+    ("(x - 1)(x - 1.001)(x - 1.002)", [(-10, 10)], False, 3),
+    ("sin(1/x)", [(0.01, 1)], False, 31),
+    ("sin(10 ln(x))", [(1e-3, 10)], False, 29),
+    ("exp(-(x - 3)^2 - y^2) = 0.5; y = 0.1", [(-3000, 3000)] * 2, False, 2),
+    ("x; 0.51 - x^2", [(-2, 2)], True, 2),
+)
 
 
 class FinishedError(Exception):
@@ -124,16 +133,25 @@ def ablation() -> None:
         "Broyden's update": ("descent.WORTHWHILE", np.inf),
         "Ending at a known solution": ("archive.Archive.destination", lambda *_: None),
         "Giving up slow descents": ("search.PATIENCE", (np.inf,)),
+        "Stretching a fit's timid steps": ("descent.TIMID_STEP", np.inf),
         "Mirror images": ("mirrors._symmetries", lambda _: []),
     } | {
         f"Starts: {origin}": ("starts.TURNS", [turn.replace(origin, "box") for turn in turns])
         for origin in ("near", "scales", "faces")
     }
-    row("Switched off", "Complete", "Last", "Stop")
+    row("Switched off", "Complete", "Last", "Stop", "Awkward: complete")
     for label, (target, value) in changes.items():
         with patch(PARTS + target, value):
             runs = np.array([ours(name, SEEDS[0]) for name in SYSTEMS])
-        row(label, f"{runs[:, 0].sum()}/{len(runs)}", *(f"{n:,.0f}" for n in gmean(runs[:, 1:])))
+            awkward = [_solves(*case) for case in AWKWARD]
+        costs = (f"{cost:,.0f}" for cost in gmean(runs[:, 1:]))
+        row(label, f"{runs[:, 0].sum()}/{len(runs)}", *costs, f"{sum(awkward)}/{len(awkward)}")
+
+
+def _solves(text: str, bounds: Any, is_fit: bool, count: int) -> bool:
+    solve = mpbil.find_least_squares if is_fit else mpbil.find_roots
+    result = solve(mpbil.parse_equations(text), bounds, maxfev=GIVE_UP // 3, rng=SEEDS[0])
+    return result.success and len(result.xl) == count
 
 
 def overhead() -> None:

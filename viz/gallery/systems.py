@@ -13,6 +13,7 @@ from viz.text import Phrase
 TANKS_WIDTH, PEAKS_WIDTH = 2.1, 1.55
 _ORIGIN = np.zeros(2)
 _HEATS = ((0.15, SKY), (0.45, ORANGE), (np.inf, RED))  # up to each temperature
+_LABEL_ANGLES = -2.1, -1.2, 0.95  # from the point's direction: in view, and clear of most poses
 _BELLS = BLUE, ORANGE, GREEN
 
 
@@ -33,12 +34,14 @@ def reach(arm: Arm) -> list[Shape]:
     """Rings, each with the number of poses that reach a point in it."""
     edges = arm.folds()
     shapes = []
-    for inner, outer in zip(edges[-2::-1], edges[:0:-1], strict=True):
-        middle = (inner + outer) / 2
+    heading = np.arctan2(arm.target_y, arm.target_x)
+    for (inner, outer), aside in zip(pairwise(edges), _LABEL_ANGLES, strict=True):
+        middle = min((inner + outer) / 2, inner + 0.11)
         count = len(Arm(middle, 0).solutions())
         ring = np.vstack([arc(_ORIGIN, outer, n=90), arc(_ORIGIN, inner, turns=-1, n=60)])
+        place = arc(_ORIGIN, middle, heading + aside, n=1)[0]
         words = Phrase("gallery.arm.count", {"count": count})
-        shapes += [fill(ring, MIST, 1 if count > 2 else 0.4), label((0, -middle), words, SLATE)]
+        shapes += [fill(ring, MIST, 1 if count > 2 else 0.4), label(place, words, SLATE)]
     return shapes
 
 

@@ -146,5 +146,6 @@ def _answers(visit: Visit, result: Result, verdict: str, table: dict[str, Any]) 
         st.dataframe(
             {name: column[:_MOST_ROWS] for name, column in table.items()},
             height=min(260, 38 + 35 * len(result.xl)),
+            hide_index=True,
             column_config={name: st.column_config.NumberColumn(format="%.8g") for name in decimals},
         )

@@ -90,7 +90,7 @@ def peers() -> None:
             runs = np.array([(*ours(name, seed), restarts(name, seed)) for seed in SEEDS])
             means.append(gmean(runs[:, 1:]))
             sizes = len(SYSTEMS[name].bounds), len(answers(name))
-            row(name, *sizes, f"{runs[:, 0].sum()}/{len(SEEDS)}", *_costs(*means[-1]))
+            row(name, *sizes, f"{runs[:, 0].sum():.0f}/{len(SEEDS)}", *_costs(*means[-1]))
         row("Geometric mean", "", "", "", *_costs(*gmean(means)))
 
 

@@ -16,7 +16,7 @@ from mpbil.continuous.results import MinimaResult
 from mpbil.core import Result, Seed, drain, make_rng
 from mpbil.errors import check_number
 from mpbil.progress import Callback, follow
-from mpbil.user_function import UserFunction, Workers
+from mpbil.user_function import Layout, UserFunction, Workers
 
 MAX_PATIENCE = 10_000
 
@@ -82,7 +82,7 @@ def find_roots_steps(
 ) -> Generator[Attempt, None, SolutionsResult]:
     """`find_roots`, one descent at a time; or `find_least_squares` with no constraints."""
     problem = Problem(func, bounds, vectorized, maxfev, x0=x0)
-    layout = "columns" if vectorized else "point"
+    layout: Layout = "columns" if vectorized else "point"
     function = UserFunction(func, layout, args=args, workers=workers, vector=True)
     limits = Constraints.read(constraints, problem, np.asarray)
     system = Residuals(problem, function, limits, is_fit=least_squares)
@@ -133,7 +133,7 @@ class _SumOfSquares:
     vectorized: bool
 
     def __call__(self, x: Any, *args: object) -> Any:
-        layout = "columns" if self.vectorized else "point"
+        layout: Layout = "columns" if self.vectorized else "point"
         rows = UserFunction(self.func, layout, args=args, vector=True)(np.atleast_2d(x.T))
         return np.vecdot(rows, rows)
 

@@ -1,29 +1,20 @@
 """Real problems whose question needs all the answers. Each can find them without our searches.
 
+A system has `equations` for `parse_equations`, and `bounds` for `parse_bounds`.
+
 >>> len(Arm(1.1, 0.5).solutions()), len(Reactors(0.96).solutions())
 (6, 7)
 """
 
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, permutations
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar
 
 import numpy as np
 lazy from scipy.optimize import brentq, minimize
 
 from mpbil.core import Floats
 from mpbil.problems.puzzles import Colouring, Knapsack
-
-
-class TypedSystem(Protocol):
-    bounds: ClassVar[str]  # for `parse_bounds`
-    is_fit: ClassVar[bool]
-
-    @property
-    def equations(self) -> str:
-        """For `parse_equations`."""
-
-    def solutions(self) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -59,7 +50,8 @@ class Arm:
     def folds(self) -> Floats:
         """The distances at which poses merge, nearest first."""
         turns = [-1, *self._squared_reach.deriv().roots().real, 1]
-        return np.sort(np.sqrt(self._squared_reach(np.array(turns))))
+        folds: Floats = np.sort(np.sqrt(self._squared_reach(np.array(turns))))
+        return folds
 
     def solutions(self) -> Floats:
         target = complex(self.target_x, self.target_y)
@@ -94,7 +86,7 @@ class Reactors:
         grid = np.linspace(0, 1, 4001)
 
         def balanced(supply: float, inflow: float) -> list[float]:
-            def surplus(t: Floats) -> Floats:
+            def surplus(t: Any) -> Any:
                 rate = (1 - self.recycle) * np.exp(10 * t / (1 + t / 100))
                 return rate * (supply - t) + inflow - t
 
@@ -137,12 +129,14 @@ class Peaks:
         """The best of a grid, polished by scipy, in each distinct order."""
         readings = self.readings
 
-        def squares(centres: Floats) -> Floats:
+        def squares(centres: Any) -> Any:
             misfits = self.bells(centres, self.TIMES).sum(axis=-2) - readings
             return np.vecdot(misfits, misfits)
 
-        grid = np.array(list(combinations_with_replacement(np.linspace(1, 9, 41), self.count)))
-        start = grid[squares(grid).argmin()]
+        grid: Floats = np.array(
+            list(combinations_with_replacement(np.linspace(1, 9, 41), self.count))
+        )
+        start: Floats = grid[int(squares(grid).argmin())]
         best = minimize(squares, start, method="Nelder-Mead", tol=1e-10).x.round(5)
         return np.unique(list(permutations(best)), axis=0)
 

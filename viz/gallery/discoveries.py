@@ -24,4 +24,6 @@ def discoveries(found_at: Ints, nfev: int) -> Panel:
     counts = np.arange(len(found_at) + 1)
     rows = curve([0, *found_at, nfev], [*counts, counts[-1]], [*counts, counts[-1] + 0.5])
     axes = Axis("charts.evaluations", "whole"), Axis(kind="whole")
-    return progress_panel(Phrase("gallery.discoveries"), *axes, rows, (0, 1.1 * max(1, counts[-1])))
+    return progress_panel(
+        Phrase("gallery.discoveries"), *axes, rows, (0, 1.1 * max(1, len(found_at)))
+    )

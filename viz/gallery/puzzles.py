@@ -80,14 +80,11 @@ def _bag(bag: Knapsack, string: Bits | None) -> list[Shape]:
 
 
 def shelf(bag: Knapsack) -> list[Shape]:
-    """All the items in two columns, each as tall as it is heavy, in a drawing 1 high."""
-    unit, shapes, floors = 0.98 / sum(bag.weights[1::2]), [], [-0.5, -0.5]
-    for item in reversed(range(bag.n_bits)):
-        side = item % 2
-        top = floors[side] + unit * bag.weights[item]
-        box = rectangle(0.4 * side - 0.39, floors[side] + 0.004, 0.4 * side - 0.01, top - 0.004)
-        shapes += _item(bag, item, box)
-        floors[side] = top
+    """All the items, in three columns that fill a square."""
+    shapes, rows = [], -(-bag.n_bits // 3)
+    for item in range(bag.n_bits):
+        left, top = item % 3 / 3 - 0.5, 0.5 - item // 3 / rows
+        shapes += _item(bag, item, rectangle(left, top - 0.9 / rows, left + 0.32, top))
     return shapes
 
 

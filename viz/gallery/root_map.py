@@ -28,10 +28,10 @@ _LAYERS = (
     Layer("starts", "point", SLATE, size=5, opacity=0.7),
     Layer("path", "line", RED, size=3),
     Layer("skipped", "segment", RED, size=2, dashed=True),
+    Layer("walker", "point", RED, size=11),
     Layer("samples", "point", INK, size=6),
     Layer("roots", "point", INK, size=12),
     Layer("reached", "ring", RED, size=34),
-    Layer("walker", "point", RED, size=11),
     Layer("names", "text", PAPER, size=14, bold=True, halo=False),
 )
 

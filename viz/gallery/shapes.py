@@ -43,7 +43,8 @@ def arc(
     centre: ArrayLike, radius: float, start: float = 0, turns: float = 1, n: int = 14
 ) -> Floats:
     angles = start + np.linspace(0, 2 * np.pi * turns, n)
-    return np.asarray(centre) + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    points: Floats = np.add(centre, radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+    return points
 
 
 def rectangle(left: float, bottom: float, right: float, top: float) -> Floats:
@@ -86,8 +87,8 @@ def _columns(parts: list[tuple[int, int, Shape]]) -> Columns:
         return {}
     numbers, places, shapes = zip(*parts, strict=True)
     x, y = np.vstack([shape.points for shape in shapes]).T.round(4)
-    each = {field: [getattr(s, field) for s in shapes] for field in ("color", "opacity", "size")}
-    each |= {"born": np.add(numbers, 1), "series": 1000 * np.array(numbers) + places}
+    each: dict[str, Any] = {"born": np.add(numbers, 1), "series": 1000 * np.array(numbers) + places}
+    each |= {field: [getattr(s, field) for s in shapes] for field in ("color", "opacity", "size")}
     if shapes[0].kind == "label":
         each |= {"key": each.pop("series"), "label": [shape.label for shape in shapes]}
         return {"x": x, "y": y, **each}

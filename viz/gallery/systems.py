@@ -13,15 +13,15 @@ from viz.text import Phrase
 TANKS_WIDTH, PEAKS_WIDTH = 2.1, 1.55
 _ORIGIN = np.zeros(2)
 _HEATS = ((0.15, SKY), (0.45, ORANGE), (np.inf, RED))  # up to each temperature
-_LABEL_ANGLES = -2.1, -1.2, 0.95  # from the point's direction: in view, and clear of most poses
+_LABEL_ANGLES = -2.1, -1.2, 0.1  # from the point's direction: in view, and clear of most poses
 _BELLS = BLUE, ORANGE, GREEN
 
 
 def pose(arm: Arm, angles: Floats, color: str, opacity: float = 1) -> list[Shape]:
     joints = arm.joints(angles[None])[0]
     radii = 0.015, 0.012, 0.009
-    links = [capsule(*joints[n : n + 2], radius) for n, radius in enumerate(radii)]
-    edges = [capsule(*joints[n : n + 2], radius + 0.004) for n, radius in enumerate(radii)]
+    links = [capsule(joints[n], joints[n + 1], radius) for n, radius in enumerate(radii)]
+    edges = [capsule(joints[n], joints[n + 1], radius + 0.004) for n, radius in enumerate(radii)]
     hubs = [arc(joint, 0.022 - 0.003 * n) for n, joint in enumerate(joints[1:3])]
     return [
         *(fill(edge, PAPER, opacity) for edge in edges),
@@ -91,6 +91,6 @@ def fitted(peaks: Peaks, centres: Floats) -> list[Shape]:
 
 
 def _on_chart(peaks: Peaks, times: Floats | float, heights: Floats | float) -> Floats:
-    low, high = min(-0.1, peaks.readings.min()), max(1.2, 1.1 * peaks.readings.max())
-    up = (np.asarray(heights) - low) / (max(high, 1.7) - low)
+    low, high = peaks.readings.min(initial=-0.1), 1.1 * peaks.readings.max(initial=1.55)
+    up = (np.asarray(heights) - low) / (high - low)
     return np.column_stack([(np.asarray(times) - 5) / 9.2 * PEAKS_WIDTH, 0.8 * up - 0.35])

@@ -26,7 +26,7 @@ class Poses:
     show = PANEL, "map"
 
     def __init__(self, arm: Arm, answers: Floats) -> None:
-        self.arm, self.answers = arm, answers
+        self.arm, self.answers, self._reach = arm, answers, systems.reach(arm)
         joints = arm.joints(answers).reshape(-1, 2)
         around = np.vstack([joints, (0, 0), (arm.target_x, arm.target_y)])
         middle, half = (around.min(0) + around.max(0)) / 2, np.ptp(around, axis=0).max() / 2 + 0.16
@@ -42,8 +42,7 @@ class Poses:
             Layer("target", "point", INK, size=15, touch="drag"),
         )
         target = {"x": self.arm.target_x, "y": self.arm.target_y}
-        marks = shapes.marks("reach", [systems.reach(self.arm)]) | {"aim": target, "target": target}
-        marks |= shapes.marks("base", [systems.shoulder()])
+        marks = shapes.marks("base", [systems.shoulder()]) | {"aim": target, "target": target}
         title, invite = Phrase("gallery.arm.picture"), Phrase("gallery.arm.invite")
         panel = Panel(PANEL, title, HIDDEN, HIDDEN, *_WHOLE_REACH, layers, marks, equal=True)
         return replace(panel, invite=invite, phone_height=22)
@@ -57,7 +56,14 @@ class Poses:
             poses = [[replace(shape, opacity=0.25) for shape in pose] for pose in poses]
         if trial is not None or not count:
             poses.append(systems.pose(self.arm, _AT_REST if trial is None else trial, GREY))
-        return shapes.marks("poses", poses)
+        low, high = np.transpose(self.view(count, trial is not None))
+        in_view = [
+            shape
+            for shape in self._reach
+            if shape.kind == "fill"
+            or ((low + 0.06 < shape.points) & (shape.points < high - 0.06)).all()
+        ]
+        return shapes.marks("poses", poses) | shapes.marks("reach", [in_view])
 
     def view(self, count: int, is_trying: bool) -> View:
         return _WHOLE_REACH if is_trying or not count else self._close

@@ -29,11 +29,11 @@ def puzzle_scene(name: str, puzzle: Puzzle, seed: int) -> Scene:
     drawings = [drawing(puzzle, string) for string in strings]
     wall, told = Wall(drawings, width_of(puzzle), _WALL_SHAPE), _told(puzzle, result.fun)
     is_bag = isinstance(puzzle, Knapsack)
-    half = width_of(puzzle) / 2 + 0.12 * is_bag + 0.02
+    half = 0.5 if is_bag else width_of(puzzle) / 2 + 0.02
     view, layers = ((-half, half), (-0.52, 0.52)), shapes.layers("one")
     items = shapes.marks("one", [shelf(puzzle)]) if isinstance(puzzle, Knapsack) else {}
     title = Phrase(f"gallery.{name}.beside")
-    beside = Panel("beside", title, HIDDEN, HIDDEN, *view, layers, items, equal=True)
+    beside = Panel("beside", title, HIDDEN, HIDDEN, *view, layers, items, equal=not is_bag)
     progress = discoveries(found_at, result.nfev)
 
     def frame(kind: str, line: str, new: range, nfev: int) -> Frame:

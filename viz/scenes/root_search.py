@@ -11,7 +11,7 @@ from mpbil.core import Floats
 from mpbil.problems.gallery import Arm, Peaks, Reactors
 from viz.charts.curves import PROGRESS, head
 from viz.charts.palette import group_color
-from viz.charts.panel import Marks
+from viz.charts.panel import Columns, Marks
 from viz.gallery.discoveries import batches, discoveries
 from viz.gallery.root_map import RootMap
 from viz.gallery.things import PANEL, OnAWall, Poses
@@ -123,7 +123,7 @@ class _Story:
         attempts, place = self.run.attempts, self.map.place
         roots = place(self.answers[:count])
         samples = [each.solution for each in attempts[:done] if each.outcome == "curve"]
-        marks = {"roots": roots, "samples": place(np.array(samples[:300]))}
+        marks: dict[str, Columns] = {"roots": roots, "samples": place(np.array(samples[:300]))}
         if self.name == "arm":
             marks["roots"] = roots | {"color": [group_color(n) for n in range(count)]}
         if self.name in ("reactors", "own") and count <= _MOST_NAMED:

@@ -10,7 +10,6 @@ from viz.charts.previews import barcodes, scatter
 from viz.links import LONGEST_VALUE
 from viz.runs.bit_problem import targets_of
 from viz.runs.clustering import cloud_of
-from viz.runs.landscape import landscape_of
 from viz.settings import OWN_DATA, Settings
 from viz.ui import file_table
 from viz.ui.notices import as_plain_text
@@ -116,21 +115,12 @@ def save_and_open(visit: Visit) -> None:
         "mpbil-problem.json",
         help=text("your_problem.save_help"),
         on_click="ignore",
-        disabled=not _can_be_saved(settings),
+        disabled=not own_data.can_be_saved(settings),
     )
     with st.popover(text("your_problem.open")):
         st.file_uploader(
             text("your_problem.open_help"), key="saved", on_change=_load, args=(visit,)
         )
-
-
-def _can_be_saved(settings: Settings) -> bool:
-    try:
-        if settings.formula:
-            landscape_of(settings.turned(function="own"))
-    except InputError:
-        return False
-    return bool(settings.formula or settings.own_targets or settings.own_points)
 
 
 def _load(visit: Visit) -> None:

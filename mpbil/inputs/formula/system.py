@@ -76,7 +76,7 @@ def parse_equations(text: str) -> Equations:
 def _split(text: str) -> tuple[tuple[str, ...], list[tuple[str, str]]]:
     """The variables that a heading lists, and the two sides of each equation."""
     listed: tuple[str, ...] = ()
-    equations = []
+    equations: list[tuple[str, str]] = []
     for line in text.splitlines():
         for piece in split_outside_brackets(tidy(line.partition("#")[0]), ";|,(?![0-9])"):
             if len(split_outside_brackets(piece, "[<>≤≥≠]")) > 1:

@@ -37,7 +37,7 @@ class Archive:
         if not self.separate:
             return None
         offsets = (self.points - point) / self.system.width
-        return self.separate[np.vecdot(offsets, offsets).argmin()]
+        return self.separate[int(np.vecdot(offsets, offsets).argmin())]
 
     def destination(self, model: LinearModel, trial: Floats) -> Solution | None:
         """The solution that the next step heads for, if its own slopes explain the residuals."""

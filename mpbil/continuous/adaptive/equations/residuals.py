@@ -123,8 +123,9 @@ class Residuals:
 
     def size(self, point: Floats) -> Floats:
         """The length over which each variable is expected to matter."""
-        size = np.maximum(np.abs(point), NEAR_ZERO * self.width)
-        return np.minimum(size, np.sqrt(size) * np.sqrt(self.width))  # a narrow box far from zero
+        size: Floats = np.maximum(np.abs(point), NEAR_ZERO * self.width)
+        # In a narrow box far from zero, it lies between the coordinate and the width.
+        return np.minimum(size, np.sqrt(size) * np.sqrt(self.width), out=size)
 
     def slopes(self, point: Floats, residuals: Floats, side: int = 1) -> Floats:
         """The Jacobian, by differences to one side, or to the other where that one is closed."""

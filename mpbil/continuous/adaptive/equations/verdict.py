@@ -66,7 +66,8 @@ def examine(model: LinearModel, found_at: int, rng: np.random.Generator) -> Solu
             model.measure()
         # A jump or a pole is steep on one side only.
         behind = system.slopes(model.point, model.residuals, side=-1)
-        level = system.zero_level(model.point, np.minimum(np.abs(model.slopes), np.abs(behind)))
+        gentler = np.where(np.abs(behind) < np.abs(model.slopes), behind, model.slopes)
+        level = system.zero_level(model.point, gentler)
         model.adopt((model.slopes + behind) / 2)
     _polish(model)
     point, residuals = model.point, model.residuals

@@ -133,9 +133,8 @@ class Peaks:
             misfits = self.bells(centres, self.TIMES).sum(axis=-2) - readings
             return np.vecdot(misfits, misfits)
 
-        grid: Floats = np.array(
-            list(combinations_with_replacement(np.linspace(1, 9, 41), self.count))
-        )
+        choices = combinations_with_replacement(np.linspace(1, 9, 41).tolist(), self.count)
+        grid = np.array(list(choices), dtype=float)
         start: Floats = grid[int(squares(grid).argmin())]
         best = minimize(squares, start, method="Nelder-Mead", tol=1e-10).x.round(5)
         return np.unique(list(permutations(best)), axis=0)

@@ -12,7 +12,7 @@ from mpbil.continuous.adaptive.equations.report import SolutionsResult
 from mpbil.continuous.adaptive.equations.search import Attempt
 from mpbil.core import Result
 from mpbil.errors import InputError
-from mpbil.inputs import Equations, parse_bounds, parse_equations
+from mpbil.inputs import BitFormula, Equations, parse_bounds, parse_equations
 from mpbil.problems.gallery import Arm, Peaks, Reactors, australia, rucksack
 from mpbil.problems.puzzles import Colouring, Knapsack, Queens, SpinGlass
 from viz.gallery.puzzles import Puzzle
@@ -21,6 +21,7 @@ from viz.runs.cache import shared, watch
 from viz.settings import Settings
 
 ROOT_BUDGET, BIT_BUDGET = 40_000, 2_000_000
+_USUAL_BIT_COST = 100_000  # evaluations, at which the progress bar is half way
 GLASS_SIDE = 5
 PUZZLES = Queens, Knapsack, Colouring, SpinGlass
 
@@ -92,11 +93,15 @@ def root_run(system: System, seed: int) -> RootRun:
 
 
 @shared
-def puzzle_run(puzzle: Puzzle, seed: int) -> tuple[Result, BitRound]:
+def puzzle_run(puzzle: Puzzle | BitFormula, seed: int) -> tuple[Result, BitRound]:
     """The result, and the last round, which holds the optima in the order met."""
     last: deque[Any] = deque(maxlen=1)
     steps = mpbil.multi_pbil_steps(puzzle, puzzle.n_bits, maxfev=BIT_BUDGET, rng=seed)
-    return watch(steps, last.append, lambda step: step.nfev / BIT_BUDGET), last[0]
+    return watch(steps, last.append, _share_of_bit_search), last[0]
+
+
+def _share_of_bit_search(step: Any) -> float:
+    return float(step.nfev / (step.nfev + _USUAL_BIT_COST))
 
 
 @shared

@@ -20,8 +20,8 @@ from mpbil.inputs import (
 from mpbil.inputs.formula.function import Typed
 from viz.gallery.cards import EXAMPLE
 from viz.limits import MAX_BITS
-from viz.runs.gallery import OwnSystem, root_run
-from viz.runs.own_answers import minima_of, optima_of
+from viz.runs.gallery import OwnSystem, puzzle_run, root_run
+from viz.runs.minima_search import minima_run
 from viz.settings import Settings
 from viz.ui.controls import knob
 from viz.ui.gallery import open_exhibit
@@ -66,17 +66,17 @@ def show(visit: Visit) -> None:
 def _formula(visit: Visit) -> None:
     text, settings = visit.text, visit.settings
     formula = parse_formula(settings.formula)
-    bounds = parse_bounds(settings.bounds, formula.dims)
+    parse_bounds(settings.bounds, formula.dims)
     _show_back(visit, formula, f"f({', '.join(formula.latex_variables)}) = {formula.latex}")
     own = {key: getattr(settings, key) for key in KINDS["formula"]}
     with _step_through(visit):
         stage_buttons(visit, Settings(function="own", **own))
-    solve = partial(minima_of, formula, bounds, settings.goal == "maximise", settings.seed)
-    if result := _solved(visit, solve):
+    wanted = Settings(function="own", method="adaptive", seed=settings.seed, **own)
+    if result := _solved(visit, lambda: minima_run(wanted).result):
         facts = {"count": len(result.xl), "local": len(result.xl_local), "evaluations": result.nfev}
         found = text(f"your_problem.found.{settings.goal}", **facts)
         table = dict(zip(formula.variables, result.xl.T, strict=True)) | {"f(…)": result.funl}
-        _answers(visit, result, f"{found} {text(f'stops.{result.stop}')}", table)
+        _answers(visit, result, found, text(f"stops.{result.stop}"), table)
 
 
 def _equations(visit: Visit) -> None:
@@ -95,7 +95,7 @@ def _equations(visit: Visit) -> None:
         table: dict[str, Any] = dict(zip(equations.variables, result.xl.T, strict=True))
         if result.on_curve.any():
             table[text("your_problem.on_curve")] = result.on_curve
-        _answers(visit, result, f"{found} {text(f'your_problem.ended.{result.stop}')}", table)
+        _answers(visit, result, found, text(f"your_problem.ended.{result.stop}"), table)
 
 
 def _fitness(visit: Visit) -> None:
@@ -105,13 +105,13 @@ def _fitness(visit: Visit) -> None:
     _show_back(visit, fitness, f"f = {fitness.latex}")
     with _step_through(visit):
         stage_buttons(visit, Settings(layout="fitness", fitness=settings.fitness, n_bits=n_bits))
-    if result := _solved(visit, partial(optima_of, fitness, settings.seed)):
+    if result := _solved(visit, lambda: puzzle_run(fitness, settings.seed)[0]):
         found = text("your_problem.found.bits", count=len(result.xl), evaluations=result.nfev)
         ending = "settled" if result.success else result.stop
         ended = text.table("your_problem.ended")
         names = f"{fitness.variables[0]}…{fitness.variables[-1]}"
         table = {names: bit_strings(result.xl), "f(…)": result.funl}
-        _answers(visit, result, f"{found} {ended.get(ending, ended['maxfev'])}", table)
+        _answers(visit, result, found, ended.get(ending, ended["maxfev"]), table)
 
 
 def _show_back(visit: Visit, typed: Typed, latex: str) -> None:
@@ -136,10 +136,13 @@ def _solved[Found: Result](visit: Visit, solve: Callable[[], Found]) -> Found | 
         return solve()
 
 
-def _answers(visit: Visit, result: Result, verdict: str, table: dict[str, Any]) -> None:
+def _answers(visit: Visit, result: Result, found: str, ending: str, table: dict[str, Any]) -> None:
     """The cells stay numbers, so that the table's download is one that programs can read."""
-    (st.success if result.success else st.warning)(verdict)
-    if len(result.xl):
+    if result.success:
+        st.success(f"{found} {ending}")
+    else:
+        st.warning(f"{ending} {visit.text('your_problem.no_success', evaluations=result.nfev)}")
+    if len(result.xl) and result.stop != "flat":
         if len(result.hits):
             table[visit.text("your_problem.arrivals")] = result.hits
         decimals = [name for name in table if np.asarray(table[name][:1]).dtype.kind == "f"]

@@ -62,7 +62,7 @@ class BitFormula(Formula):
         return self.dims
 
     def __call__(self, x: ArrayLike) -> Any:
-        return super().__call__(np.transpose(x))
+        return super().__call__(np.array(np.transpose(x), dtype=float, order="C"))
 
 
 def parse_bit_formula(text: str, n_bits: int | None = None) -> BitFormula:

@@ -123,7 +123,7 @@ class Residuals:
 
     def size(self, point: Floats) -> Floats:
         """The length over which each variable is expected to matter."""
-        size: Floats = np.maximum(np.abs(point), NEAR_ZERO * self.width)
+        size: Floats = np.abs(point).clip(NEAR_ZERO * self.width)
         # In a narrow box far from zero, it lies between the coordinate and the width.
         return np.minimum(size, np.sqrt(size) * np.sqrt(self.width), out=size)
 

@@ -57,6 +57,7 @@ class HillMap:
         icons = Layer("icons", "tile") if few else Layer("icons", "point", GREY, size=7)
         marks = {**(self._hills() if few else {}), **self.icons(), **more.pop("marks", {})}
         title = more.pop("title", Phrase("board.map"))
+        areas = [layer for layer in layers if layer.mark == "polygon"]  # lie under the pictures
         reach = _REACH if few else (-1.15, 1.15)
         return Panel(
             name,
@@ -65,7 +66,7 @@ class HillMap:
             HIDDEN,
             reach,
             reach,
-            (*RELIEF, icons, *layers),
+            (*RELIEF, *areas, icons, *(layer for layer in layers if layer not in areas)),
             marks,
             phone_height=20,
             equal=True,

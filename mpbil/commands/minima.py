@@ -97,7 +97,10 @@ def _readable(
     widths = np.ptp(bounds, axis=1).tolist()
     points = [_with_zeros(row[:-1], widths, lambda x: sign * formula(x)) for row in rows]
     for digits in range(_DIGITS, 18):
-        rounded = [tuple(map(partial(_rounded, digits=digits), point, widths)) for point in points]
+        rounded = [
+            tuple(map(partial(_rounded, digits=digits), point, widths, strict=True))
+            for point in points
+        ]
         if len(set(rounded)) == len(rounded):
             break
     lines = list(zip(rounded, (row[-1] for row in rows), strict=True))

@@ -27,7 +27,6 @@ ALGORITHMS = {
     "hooke_jeeves": from_the_top_corner,
     "paper": preset(preset="paper", memory_size=60, improvisations=300),
     "adaptive": preset(patience=1),
-    "spectral": preset(patience=1, grouping="spectral"),
 }
 
 
@@ -43,8 +42,8 @@ def solve(steps):
 
 def facts(step):
     """An improvisation reads its rows from a log that later steps go on filling."""
-    if hasattr(step, "log"):
-        return step.candidates, step.candidate_values, step.replaced, step.memory
+    if hasattr(step, "dice"):
+        return step.point, step.value, step.slot, step.memory
     values = (getattr(step, field.name) for field in dataclasses.fields(step))
     return [value for value in values if isinstance(value, np.ndarray | int | float)]
 
@@ -106,7 +105,7 @@ def test_a_minimum_on_a_bound(solve):
 
 def test_a_flat_function_is_called_flat(solve):
     result = solve(lambda x: 1, [(0, 1), (0, 1)])
-    assert result.stop == "flat" and len(result.xl) == 1
+    assert result.stop == "flat" and len(result.xl) == 1 and not result.success
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from viz.text import Phrase
 IN_VIEW = ("function", "method")
 _TESTS = tuple(Evidence.__dataclass_fields__)
 _MOST_LABELS = 40
+_DECIMALS = 12  # of the best value: past them there is mostly rounding error
 _LAST = len(WAYPOINTS)
 
 type Rows = dict[str, Columns]
@@ -58,7 +59,7 @@ class _Story:
             "rounds": result.nit,
             "evaluations": result.nfev,
             "fewest": int(min(result.hits, default=0)),
-            "value": result.fun,
+            "value": round(result.fun, _DECIMALS) + 0.0,
             "success": int(result.success),
             "stop": Phrase(f"stops.{result.stop}"),
             "best": Phrase(f"minima_search.{'lowest' if self.landscape.sign > 0 else 'highest'}"),
@@ -77,7 +78,7 @@ class _Story:
             Layer("cloud", "point", PINK, "minima_search.cloud", 15),
             Layer("optima", "point", NAVY, "minima_search.optimum", 19, "diamond"),
             Layer("news", "ring", RED, "minima_search.new", 38),
-            Layer("hits", "text", INK, size=18, lift=1.3, bold=True),
+            Layer("hits", "text", INK, size=19, bold=True, apart=True),
         )
         layers = (
             Layer("troughs", "rect", SILVER, opacity=0.5),
@@ -139,6 +140,8 @@ class _Story:
             name = f"step{time}"
         elif time and kind == "descend" and as_cloud.any():
             name = "descend_rough"
+        elif time and kind == "descend" and (states == State.SMOOTH).all():
+            name = "descend_all"
         spent = descents.tally.nfev if time == _LAST else int(descents.costs[time])
         facts = {
             "searches": len(states),

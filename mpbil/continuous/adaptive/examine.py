@@ -15,6 +15,7 @@ _HIDDEN_ROUNDING = 30  # rounding errors, which cancellation inside f may leave
 _ENCLOSURE = 1e-3  # of the box: a level spot is a minimum if all is higher this far out
 _ALONG_A_WALL = 1e-7  # of the coordinates: floats fix a place on a curved edge no better
 _ALONG_AN_AXIS = 0.03  # of the box
+_NEARLY_LEVEL = 1e-6  # of the spread
 _WIDER = 1e5  # times the closest ring: noise is no higher out there, and a cusp is
 _NOISE_RINGS = 4
 NOISE_BAND = 6  # standard deviations
@@ -69,18 +70,20 @@ def examine_best(archive: Archive, rng: np.random.Generator) -> None:
         archive.random = bool(noise and value != again < np.inf)
     archive.to_beat, archive.shape = value - float(archive.doubts[0]) - noise, "points"
     archive.allow_for(noise)
-    if not archive.smooth[0] and not archive.unbounded:
+    if not archive.unbounded:
         _look_along_axes(archive, rng)
 
 
 @np.errstate(all="ignore")
 def _look_along_axes(archive: Archive, rng: np.random.Generator) -> None:
-    """Along a level floor, clouds all drift to where its walls are gentlest, and so hide it."""
+    """Along a level floor, searches all drift to where its walls are gentlest, and so hide it."""
     ground, place, value = archive.ground, archive.places[0], archive.values[0]
     offsets = _ALONG_AN_AXIS * np.concatenate([np.eye(ground.dims), -np.eye(ground.dims)])
     tried, values, _ = ground.evaluate(place + offsets)
     values[(tried != place + offsets).any(axis=1)] = np.inf
     far, height = tried[values.argmin()], values.min()
+    if not height - value <= _NEARLY_LEVEL * archive.spread:
+        return
     around = ring(ground, far[None], _CLOSE * ground.grain(far).max(keepdims=True), rng)
     margin = archive.margins[0] + _DOUBT * _gentle(around - height)[0]
     if max(height, ground.values((place + 0.447 * (far - place))[None])[0]) <= value + margin:

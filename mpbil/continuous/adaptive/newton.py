@@ -83,7 +83,8 @@ class Newton:
         moves, changes = base - self.bases[rows], slopes - self.slopes[rows]
         self._learn(rows, moves * scales, changes / scales, held)
         step = self._solve(rows, slopes / scales, held) / scales
-        promise = np.where(usable, -np.vecdot(slopes, step) / 2, np.nan)
+        promise = -np.vecdot(slopes, step) / 2
+        promise[~usable | (promise < 0)] = np.nan  # Rounding can spoil R in a very narrow valley.
         visible = np.sqrt(_VISIBLE_CLIMB * ground.epsilon * np.abs(value))[:, None] / scales
         shortest = np.minimum(np.maximum(visible, _SHORTEST_ARM * ground.grain(base)), _ARM_SHARE)
         return _Bowl(base, value, slopes, curvatures, held, scales, step, promise, shortest)

@@ -16,7 +16,7 @@ _CROSSED_SHARE = 1 / 8  # mixes their coordinates
 _JITTER = 1e-3  # of a gap; by symmetry, an exact mix may be a saddle
 _FEWEST_DONORS = 4  # local minima make up this number
 _LATTICE_DIMS = 5  # in more, a short Kronecker sequence is less even than chance
-_NEIGHBOURS_PER_AXIS = 2
+_MOST_NEIGHBOURS = 42
 
 
 def even_points(count: int, dims: int, rng: np.random.Generator) -> Floats:
@@ -60,7 +60,7 @@ class Sample:
     @classmethod
     def of(cls, ground: Ground, given: Floats, drawn: Floats) -> Sample:
         places, values, turns = ground.evaluate(np.vstack([given, drawn]))
-        count = min(_NEIGHBOURS_PER_AXIS * ground.dims + 2, len(places))
+        count = min(2 * ground.dims + 2, _MOST_NEIGHBOURS, len(places))  # with the point itself
         distances, near = nearest(places, places, count)
         order = values.argsort(kind="stable")
         ranks = order.argsort()

@@ -55,7 +55,7 @@ class Run:
         self.ground, self.problem, self.rng = ground, ground.problem, rng
         self.archive = Archive(ground, settings.arrivals)
         self.dips, self.referee = Dips(self.archive), Referee(self.archive, settings)
-        usual = max(_SMALLEST_SAMPLE, _SAMPLE_PER_AXIS * ground.dims)
+        usual = min(max(_SMALLEST_SAMPLE, _SAMPLE_PER_AXIS * ground.dims), _LARGEST_SAMPLES[0])
         self.first_size = settings.sample_size or usual
         check_size("sample_size", self.first_size, ground.dims)
         self.round = -1

@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -69,6 +68,6 @@ def lecture_file(name: str, lang: str) -> bytes:
         (each.page, Link(each.settings, lang, each.id, lecture=True)) for each in lesson(name)
     ]
     body = embedded(*(player_data(page, link, text, offline=True) for page, link in screens))
-    if name in CHAPTERS and find_spec("viz.chapters"):
+    if name in CHAPTERS:
         body += f'<div id="chapter">{chapter_html(name, text)}</div>'
     return document(lesson_title(name, text), lang, body).encode()

@@ -31,7 +31,7 @@ CONTROLS_UNDER_THE_BADGE = """(root) => [...root.querySelectorAll("button, input
 
 
 def test_every_stage_has_one_large_picture_and_fits_a_projector(new_screen, tmp_path):
-    screens = [(page, Link(lang="pt")) for page in STAGES]
+    screens = [(page, Link(lang="pt", lecture=True)) for page in STAGES]
     (tmp_path / "all.html").write_bytes(offline_file("", screens, Text("pt")))
     screen = new_screen(color_scheme="dark").open((tmp_path / "all.html").as_uri())
     for index, page in enumerate(STAGES):

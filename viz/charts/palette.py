@@ -37,7 +37,6 @@ GROUP_SHAPES = ("circle", "square", "triangle-up", "diamond", "cross")
 
 # Even stops for a layer's `value` column, from 0 to 1.
 DIVERGING = (BLUE, SILVER, RED)
-SEQUENTIAL = (SILVER, BLUE, NAVY)
 
 
 def group_color(group: int) -> str:

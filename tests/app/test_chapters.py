@@ -133,6 +133,7 @@ def test_the_runs_bear_out_chapter_2():
     assert said.stuck_random_lucky < said.stuck_random_trials / 2
     assert said.crease_distinct == said.crease_starts
     assert said.whole_grid_missed == 0 < said.whole_turned_missed
+    assert said.whole_turned_lost_groups == said.whole_turned_missed == said.whole_turned_local
     assert said.unseen_even_estimate == said.unseen_even_missing == 0
     assert 0 < said.unseen_uneven_estimate < said.unseen_uneven_missing
 

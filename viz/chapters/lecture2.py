@@ -33,7 +33,7 @@ def swarm() -> Study:
 
 def averaging() -> Study:
     pick = of_kinds("points", "neighbours", "pull", "averaged", "collapsed", "gathered")
-    return staged("eigenvector_map", {"": "map-pieces"}, pick, start=4)
+    return staged("eigenvector_map", {"": "map-pieces"}, pick, start=5)
 
 
 def six() -> Study:

@@ -22,6 +22,8 @@ MESSAGES = {
     "maxiter": "A search was still moving at its last iteration.",
     "unpolished": "A point that ended no search is lower than every minimum reached, so those are "
     "only local. Ask for more groups, or a smaller tolerance.",
+    "coarse": "The box is so wide that the last step was too long to settle the value, or to tell "
+    "close minima apart. Narrow the box around the best point, or lower the tolerance.",
     "effort": "The default budget ran out before the search had finished; set maxfev to go on.",
     "infeasible": "No point was found that satisfies the constraints.",
     "running": "The run is still going.",

@@ -74,10 +74,11 @@ class _Story:
             Layer("lows", "ring", ORANGE, "minima_search.low", 20),
             Layer("paths", "line", ORANGE, size=3),
             Layer("local", "point", SLATE, "minima_search.local", 13, "triangle-up"),
-            Layer("newton", "point", ORANGE, "minima_search.newton", 15),
-            Layer("cloud", "point", PINK, "minima_search.cloud", 15),
-            Layer("optima", "point", NAVY, "minima_search.optimum", 19, "diamond"),
+            Layer("optima", "point", NAVY, "minima_search.optimum", 20, "diamond"),
+            Layer("newton", "point", ORANGE, "minima_search.newton", 13),
+            Layer("cloud", "point", PINK, "minima_search.cloud", 13),
             Layer("news", "ring", RED, "minima_search.new", 38),
+            Layer("pole", "point", RED, size=30, shape="x"),
             Layer("hits", "text", INK, size=19, bold=True, apart=True),
         )
         layers = (
@@ -104,15 +105,19 @@ class _Story:
         known: Tally | None = None
         for number, kept in enumerate(self.run.rounds):
             first = number == 0
+            at_pole = kept is self.run.rounds[-1] and self.run.result.stop == "unbounded"
             yield Cue(partial(self.scatter, number, known), opens=True, stop=first)
             for kind, descents in kept.descents.items():
                 yield Cue(partial(self.walk, number, known, kind, 0), stop=first)
                 for time in (1, 2, _LAST) if first and kind == "descend" else (_LAST,):
                     yield Cue(partial(self.walk, number, known, kind, time), stop=first)
+                if at_pole and descents is [*kept.descents.values()][-1]:
+                    break  # What those searches reached was no optimum.
                 news = len(_news(known, descents.tally)) > 0
                 yield Cue(partial(self.record, number, known, kind), event=news, stop=news)
                 known = descents.tally
-            yield Cue(partial(self.weigh, number, known), stop=True)
+            if not at_pole:
+                yield Cue(partial(self.weigh, number, known), stop=True)
         yield Cue(partial(self.end, known), event=True)
 
     def scatter(self, number: int, known: Tally | None) -> Frame:
@@ -127,14 +132,16 @@ class _Story:
         descents = kept.descents[kind]
         paths, states = descents.paths, descents.states
         keys = np.array([f"{number} {kind} {row}" for row in range(len(paths))])
+        size = 13 if len(paths) <= _MOST_LABELS else 7
         as_cloud = descents.rough & (kind == "hop" or time == _LAST)
         marks = {"sample": self._sample(number, 0.35 if time or kind == "hop" else 1)}
         for layer, rows in {"newton": ~as_cloud, "cloud": as_cloud}.items():
-            marks[layer] = {**place(paths[rows, time]), "key": keys[rows]}
+            marks[layer] = {**place(paths[rows, time]), "key": keys[rows], "size": size}
         ways = np.column_stack([*place(paths[:, : time + 1]).values()]).reshape(len(paths), -1, 2)
         marks["paths"] = trails(ways, color=np.where(as_cloud, PINK, ORANGE))
         if time == 0 and kind == "descend":
-            marks["lows"] = {**place(kept.scatter.points[kept.scatter.lows]), "from_size": 60}
+            lows = place(kept.scatter.points[kept.scatter.lows])
+            marks["lows"] = {**lows, "size": 1.6 * size, "from_size": 60}
         name, line = (kind, kind) if time else (f"{kind}_starts", _START_LINES[kind])
         if 0 < time < _LAST:
             name = f"step{time}"
@@ -172,9 +179,11 @@ class _Story:
     def end(self, known: Tally | None) -> Frame:
         result, place = self.run.result, self.plane.place
         kind = "failed" if not result.success else "end" if result.shape == "points" else "run_on"
-        marks: Rows = {"local": place(result.xl_local)}
+        marks: Rows = {} if len(result.xl_local) else {"local": {}}
         if not result.success:  # What it holds is no answer, and must not look like one.
             marks |= {"optima": {**place(result.xl), "color": RED}, "hits": {}}
+        if result.stop == "unbounded":
+            marks["pole"] = {**place(result.x), "from_size": 110}
         if result.stop == "flat":
             marks["optima"] = {}
         return self._frame(kind, "stop", len(self.run.rounds) - 1, known, marks, result.nfev)
@@ -200,8 +209,10 @@ class _Story:
         best, lesser = slice(tally.n_global), slice(tally.n_global, None)
         optima = {**self.plane.place(tally.points[best]), "key": tally.found_at[best]}
         local = {**self.plane.place(tally.points[lesser]), "key": tally.found_at[lesser]}
+        if len(tally.points) > _MOST_LABELS:
+            local["size"] = 7
         if tally.n_global > _MOST_LABELS:
-            return {"optima": {**optima, "size": 10}, "local": {**local, "size": 8}}
+            return {"optima": {**optima, "size": 10}, "local": local}
         labels = [f"×{count}" for count in tally.hits[best]]
         return {"optima": optima, "local": local, "hits": {**optima, "label": labels}}
 

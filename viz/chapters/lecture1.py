@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 import mpbil
 from mpbil.binary import learn, multi_pbil_settings
-from mpbil.core import Bits, Floats
+from mpbil.core import Bits, Floats, Ints
 from mpbil.experiments import Cell, published, read_rows, summarise
 from mpbil.experiments.subsets import MEASURED
 from mpbil.problems.pictures import ICONS, pictures
@@ -18,7 +17,7 @@ from viz.charts.palette import BLUE, GREY, INK, ORANGE, group_color
 from viz.charts.panel import HIDDEN, Axis, Layer, Marks, Panel
 from viz.runs.founders import SEEDS, with_and_without
 from viz.scenes.model import Scene
-from viz.settings import Settings
+from viz.settings import Options, Settings
 from viz.text import Phrase
 
 HEIGHTS = np.array([1, 2, 3])  # of the three peaks of `niches`
@@ -61,9 +60,9 @@ def wall() -> Study:
     return staged("evolution", {"": Settings(elimination="none")}, in_brief(0, 14))
 
 
-def covered(models: float, targets: Floats | int) -> Floats:
+def covered(models: float, targets: Ints | int) -> Floats:
     """The expected percent of equally likely targets that some model reaches."""
-    return 100 * (1 - (1 - 1 / np.asarray(targets)) ** models)
+    return np.asarray(100 * (1 - (1 - 1 / targets) ** models))
 
 
 def coupons() -> Study:
@@ -114,7 +113,7 @@ def niches() -> Study:
     """Selection alone, on three icons of unequal worth, from a population crowded on the least."""
     peaks = pictures(*ICONS[:3])
     start = np.repeat(peaks.bits, [100, 10, 10], axis=0)
-    alone = {"selection": "sus", "crossover_probability": 0, "mutation_probability": 0}
+    alone: Options = {"selection": "sus", "crossover_probability": 0, "mutation_probability": 0}
     layers = (
         Layer("bars", "rect"),
         Layer("counts", "text", INK, size=17, lift=0.7),
@@ -137,13 +136,13 @@ def niches() -> Study:
         return HEIGHTS[peaks.nearest(strings)].astype(float)
 
     scenes, facts = [], {}
-    runs: dict[str, dict[str, Any]] = {
+    runs: dict[str, Options] = {
         "shared": {"beta": 1},
         "squared": {"beta": 2},
         "unshared": {"sharing": lambda distance, _: np.ones_like(distance)},  # One crowd for all.
     }
     for name, sharing in runs.items():
-        sizes = {"population": len(start), "generations": 20, "sigma": 0.2, **sharing}
+        sizes: Options = {"population": len(start), "generations": 20, "sigma": 0.2, **sharing}
         frames = []
         for step in mpbil.sharing_ga_steps(
             height, peaks.n_bits, preset="as_printed", x0=start, rng=0, **sizes, **alone

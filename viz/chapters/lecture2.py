@@ -132,7 +132,8 @@ def unseen() -> Study:
         Layer("once", "rect", ORANGE, "chapters.once"),
         Layer("never", "ring", RED, "chapters.never", size=9),
     )
-    scenes, facts = [], {}
+    scenes = []
+    facts: dict[str, float] = {}
     for name, key in (("vincent", "uneven"), ("parsopoulos", "even")):
         known = mpbil.FUNCTIONS[name]
         low, high = np.array(known.bounds).T

@@ -100,7 +100,7 @@ def crossover(parents: Bits, mates: Bits, crossed: Bits, rng: np.random.Generato
     kind = rng.integers(4, size=count)
     cuts = rng.integers(1, max(n_bits, 2), size=(2, count), dtype=np.int16)
     cuts[1, kind == 0] = n_bits
-    from_mate = between(*cuts, n_bits)
+    from_mate = between(cuts[0], cuts[1], n_bits)
     uniform = kind >= 2
     from_mate[uniform] = sample(np.full(n_bits, 0.5), int(uniform.sum()), rng)
     from_mate[~crossed] = False

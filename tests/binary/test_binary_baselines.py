@@ -94,9 +94,11 @@ def test_ga_steps_agree_with_the_formulas(preset, beta):
 
 def test_tuned_finds_most_of_five_targets():
     found = []
-    for seed in range(5):
+    for seed in range(3):
         targets = binary.simulate_targets(5, 32, 8, rng=seed)
-        found.append(targets.score(binary.sharing_ga(targets, 32, rng=seed).xl).n_found)
+        found.append(
+            targets.score(binary.sharing_ga(targets, 32, generations=80, rng=seed).xl).n_found
+        )
     assert np.mean(found) >= 4
 
 

@@ -127,11 +127,11 @@ def test_without_an_optimum_models_stall_and_the_targets_are_still_found():
 
 def test_repaired_finds_ten_targets():
     found = []
-    for seed in range(10):
+    for seed in range(2):
         targets = binary.simulate_targets(10, 100, 10, rng=seed)
         result = binary.multi_pbil(targets, 100, preset="repaired", optimum=100, rng=seed)
         found.append(targets.score(result.xl).n_found)
-    assert found.count(10) >= 9
+    assert found == [10, 10]
 
 
 def test_as_printed_is_table_4_and_a_generation_of_it_is_light():

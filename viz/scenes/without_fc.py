@@ -50,7 +50,7 @@ def without_fc(
         board.bar(f"{name} mean", left, left + 6.4 * mean / most, 8.6, color, 0.55)
         board.words(
             f"{name} mean",
-            Phrase("model_creation.mean", {"mean": mean, "seeds": SEEDS}),
+            Phrase("model_creation.mean", {"mean": mean}),
             centre,
             9.45,
             color,

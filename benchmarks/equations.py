@@ -4,6 +4,7 @@ peers     the last solution and the stop, beside Sobol restarts of scipy's least
 squares   the same for find_minima on the sum of squares; it also runs on an older mpbil
 budgets   how often a success is complete, from small budgets to ample ones
 ablation  each part switched off in turn
+faces     one of those parts again, on a system with a rare root on the boundary
 overhead  seconds, on cheap and dear functions
 """
 
@@ -23,6 +24,7 @@ import mpbil
 
 SEEDS = range(100, 105)
 GIVE_UP = 60_000
+TURNS = "box", "box", "near", "lowest", "scales", "box", "near", "faces"
 PARTS = "mpbil.continuous.adaptive.equations."
 # Made to be awkward: the equations, the bounds, whether it is a fit, and the solutions' number.
 AWKWARD = (
@@ -127,7 +129,6 @@ def budgets() -> None:
 
 
 def ablation() -> None:
-    turns = "box", "box", "near", "lowest", "scales", "box", "near", "faces"
     changes = {
         "Nothing": ("search.MIN_HITS", 4),
         "Broyden's update": ("descent.WORTHWHILE", np.inf),
@@ -136,7 +137,7 @@ def ablation() -> None:
         "Stretching a fit's timid steps": ("descent.TIMID_STEP", np.inf),
         "Mirror images": ("mirrors._symmetries", lambda _: []),
     } | {
-        f"Starts: {origin}": ("starts.TURNS", [turn.replace(origin, "box") for turn in turns])
+        f"Starts: {origin}": ("starts.TURNS", [turn.replace(origin, "box") for turn in TURNS])
         for origin in ("near", "scales", "faces")
     }
     row("Switched off", "Complete", "Last", "Stop", "Awkward: complete")
@@ -146,6 +147,13 @@ def ablation() -> None:
             awkward = [_solves(*case) for case in AWKWARD]
         costs = (f"{cost:,.0f}" for cost in gmean(runs[:, 1:]))
         row(label, f"{runs[:, 0].sum()}/{len(runs)}", *costs, f"{sum(awkward)}/{len(awkward)}")
+
+
+def faces() -> None:
+    row("Starts near the faces", "Complete, of 10 seeds")
+    for label, turn in ("On", "faces"), ("Off", "box"):
+        with patch(PARTS + "starts.TURNS", (*TURNS[:-1], turn)):
+            row(label, sum(ours("Katsura 4", seed)[0] for seed in range(200, 210)))
 
 
 def _solves(text: str, bounds: Any, is_fit: bool, count: int) -> bool:
@@ -182,4 +190,4 @@ def overhead() -> None:
 
 
 if __name__ == "__main__":
-    print_chosen(__doc__, peers, squares, budgets, ablation, overhead)
+    print_chosen(__doc__, peers, squares, budgets, ablation, faces, overhead)

@@ -24,7 +24,7 @@ COUNTS = [
     ("arm", {"arm_x": 1.0}, 0),
     ("reactors", {}, 7),
     ("reactors", {"recycle": 0.945}, 3),
-    ("peaks", {}, 6),
+    ("peaks", {"peaks": 2}, 2),
     ("peaks", {"peak_noise": 0.5}, 3),
     ("queens", {"board": 5}, 10),
     ("queens", {"board": 4}, 2),

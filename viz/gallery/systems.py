@@ -13,7 +13,7 @@ from viz.text import Phrase
 TANKS_WIDTH, PEAKS_WIDTH = 2.1, 1.55
 _ORIGIN = np.zeros(2)
 _HEATS = ((0.15, SKY), (0.45, ORANGE), (np.inf, RED))  # up to each temperature
-_LABEL_ANGLES = -2.1, -1.2, 0.1  # from the point's direction: in view, and clear of most poses
+_LABEL_ANGLES = -2.1, -1.2, 0.7  # from the point's direction: in view, and clear of most poses
 _BELLS = BLUE, ORANGE, GREEN
 
 

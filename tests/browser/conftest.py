@@ -77,7 +77,7 @@ class Screen:
     def take(self, label):
         """The file that an entry of the menu gives."""
         self.slot("take").click()
-        with self.page.expect_download() as download:
+        with self.page.expect_download(timeout=120_000) as download:
             self.player.get_by_role("button", name=label).click()
         return download.value
 

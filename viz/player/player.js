@@ -118,8 +118,11 @@ class Player {
   // The server makes a file when it is asked for, and sends it with the next data.
   offerFiles() {
     const { files = [], file } = this.data;
-    this.slots.files.replaceChildren(...files.map(([name, label]) =>
-      element("button", { onclick: () => { this.slots.menu.open = false; this.send("file", name); } }, label)));
+    const ask = (name) => {
+      [this.slots.menu.open, this.slots.take.textContent] = [false, this.data.labels.making];
+      this.send("file", name);
+    };
+    this.slots.files.replaceChildren(...files.map(([name, label]) => element("button", { onclick: () => ask(name) }, label)));
     if (file && file.id !== memory.file) {
       memory.file = file.id;
       download(file.name, new Blob([file.text], { type: "application/octet-stream" }));

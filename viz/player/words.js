@@ -35,7 +35,7 @@ function tell(player, frame) {
   write(slots.formula, frame.formula);
   slots.counters.replaceChildren(...frame.counters.map(([name, value]) =>
     element("div", {}, element("dt", {}, name), element("dd", {}, value))));
-  write(buttons.next, data.lecture || data.figure ? data.labels.next : frame.next || data.labels.end);
+  write(buttons.next, `<span>${data.lecture || data.figure ? data.labels.next : frame.next || data.labels.end}</span>`);
   buttons.play.textContent = data.labels[player.playing ? "pause" : "play"];
   buttons.views.ariaPressed = player.allViews;
   buttons.back.ariaDisabled = step === 0 && !data.lecture;
@@ -49,7 +49,7 @@ function tell(player, frame) {
   if (player.tab === "predict") quiz(player, slots.predict, data.question, "predict", step === last, "reveal", actions.last);
   else if (player.tab === "turn") quiz(player, slots.turn, frame.turn, step, step in answers, "another", actions.turn);
   else if (player.tab !== "compare") light(slots[player.tab], frame.line);
-  for (const name of ["formula", "about"]) fit(slots[name]);
+  for (const box of [slots.formula, slots.about, buttons.next]) fit(box);
 }
 
 function light(list, name) {
@@ -59,12 +59,12 @@ function light(list, name) {
   if (lit && (above < 0 || above + lit.offsetHeight > list.clientHeight)) list.scrollTop = lit.offsetTop - list.clientHeight / 2;
 }
 
-// MathML does not wrap, so a line that is too long is set smaller.
+// Neither MathML nor a button wraps, so a line that is too long is set smaller.
 function fit(box) {
-  for (const formula of box.querySelectorAll("math")) {
-    formula.style.fontSize = "";
-    const room = (box.clientWidth - 24) / formula.scrollWidth;
-    if (room > 0 && room < 1) formula.style.fontSize = `${Math.max(room, 0.65)}em`;
+  for (const line of box.querySelectorAll(":scope > math, :scope > span")) {
+    line.style.fontSize = "";
+    const room = (box.clientWidth - 24) / line.scrollWidth;
+    if (room > 0 && room < 0.97) line.style.fontSize = `${Math.max(room, 0.65)}em`;
   }
 }
 

@@ -224,3 +224,33 @@ def test_too_many_starts_are_refused_with_their_own_dimension():
     with pytest.raises(mpbil.InputError) as refusal:
         mpbil.hooke_jeeves(sum, np.zeros((31, 500)), [(-1, 1)] * 500)
     assert (refusal.value.facts["dims"], refusal.value.facts["limit"]) == (500, 30)
+
+
+@pytest.mark.parametrize(
+    ("formula", "bounds", "stop"),
+    [
+        ("(x^2 - 1)^2", [(-1e7, 1e7)], "coarse"),
+        ("((x - 5e5)^2 - 4)^2", [(0, 1e6)], "coarse"),
+        ("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", [(-1e6, 1e6)] * 2, "coarse"),
+        ("((x/1e6)^2 - 1)^2", [(-1e7, 1e7)], "converged"),
+        ("x + (y - 1)^2", [(0, 1e7), (0, 2)], "converged"),
+    ],
+)
+def test_a_wide_box_is_no_success_if_it_hides_the_minima(formula, bounds, stop):
+    result = paper(mpbil.parse_formula(formula), bounds)
+    assert (result.stop, result.success) == (stop, stop == "converged")
+
+
+def test_a_wide_box_does_not_merge_minima_that_the_searches_told_apart():
+    result = mpbil.hooke_jeeves(lambda x: (x[0] ** 2 - 1) ** 2, [[-1.1], [1.2]], [(-1e3, 1e3)])
+    assert sorted(result.xl.ravel()) == pytest.approx([-1, 1], abs=0.01)
+
+
+@pytest.mark.parametrize("noise", [0, 1e-3, 0.1])
+def test_noise_is_named_and_makes_neither_minima_nor_poles(noise):
+    known, rng = mpbil.FUNCTIONS["himmelblau"], np.random.default_rng(0)
+    starts = rng.uniform(-5, 5, (30, 2))
+    result = mpbil.hooke_jeeves(
+        lambda x: known.func(x) + rng.normal(0, noise), starts, known.bounds
+    )
+    assert (len(result.xl), result.success, "noisy" in result.message) == (4, True, noise > 0)

@@ -1,4 +1,4 @@
-"""What finished Hooke-Jeeves searches reached: ties, repeats, plateaus and poles.
+"""What finished Hooke-Jeeves searches reached: ties, repeats, plateaus, noise and poles.
 
 All of it is read from the probes of the crosses that found nothing better, and costs no evaluation.
 The *rim* of such a cross, along an axis, is the lower of its two probes there.
@@ -11,6 +11,7 @@ import numpy as np
 
 from mpbil.continuous._support.problem import Problem
 from mpbil.continuous._support.searches import PatternSearch
+from mpbil.continuous.settings import HookeJeevesSettings
 from mpbil.core import Bits, Floats, Ints, Result
 
 _LATE = 5  # the last halvings, from which an end is judged
@@ -18,6 +19,7 @@ _LONG = 13  # halvings enough to tell log|x|, a pole, from |x|^0.1, a cusp
 _OVERFLOWING = -1e300
 _SLOWEST_FLATTENING = 0.95  # for each halving: that of |x|^0.07
 _WIDEST_VALLEY = 0.05  # of the box
+_FINE = 0.1  # in the function's own units: points this far apart are two answers to a user
 _EPSILON = float(np.finfo(float).eps)
 
 
@@ -40,6 +42,7 @@ class Ends:
     lesser: Minima
     shape: Literal["points", "curve", "plateau"]
     stop: str
+    noise: float = 0.0  # how far the values scatter
 
     @classmethod
     def none(cls, problem: Problem, stop: str) -> Self:
@@ -55,30 +58,55 @@ class Ends:
         if not (crosses := _Crosses.of(problem, searches)):
             return cls.none(problem, stop)
 
-        same_within = min(100 * tolerance, max(0.01, 2 * tolerance))
         crawl, gain = crosses.crawl()
-        owners = _owners(crosses.places[:, -1], np.maximum(same_within, crawl))
+        noise = crosses.noise()
+        radii = np.maximum(crawl, crosses.drowned_step(noise))
+        owners = _owners(crosses.places[:, -1], np.maximum(_same_within(problem, tolerance), radii))
         kept, hits = np.unique(owners, return_counts=True)
         found_at = crosses.ended_at.copy()
         np.minimum.at(found_at, owners, crosses.ended_at)
         minima = Minima(crosses.ends[kept], crosses.values[kept, -1], found_at[kept], hits)
 
-        floors = minima.values - (crosses.doubts() + gain)[kept]  # how low each may really be
+        floors = minima.values - (crosses.doubts() + gain + 2 * noise)[kept]  # how low each may be
         is_global = floors <= minima.values[0]
         if floors.min() > problem.best_value:  # A point that ended no search is lower than all.
             is_global[:], stop = False, stop if going else "unpolished"
+        elif not going and _is_coarse(problem, crosses, noise):
+            stop = "coarse"
         level = crosses.level_axes()[kept][:, problem.width > 0]
         on_plateau = level.all(axis=1) & level.any(axis=1)
-        ends = cls(minima[is_global], minima[~is_global & ~on_plateau], "points", stop)
+        ends = cls(minima[is_global], minima[~is_global & ~on_plateau], "points", stop, noise)
         if level[is_global].any():
             return replace(ends, shape="plateau" if on_plateau[is_global].any() else "curve")
         return ends
 
     def evidenced[Outcome: Result](self, result: Outcome) -> Outcome:
-        """With `found_at` and `hits`, unless the result sets these minima aside."""
+        """With any noise named, and `found_at` and `hits` unless it sets these minima aside."""
+        if self.noise:
+            noisy = f"The values are noisy or rough, by about {self.noise:.1g}."
+            result = replace(result, message=f"{result.message} {noisy}")
         if result.stop != self.stop or len(result.xl) != len(self.best.hits):
             return result
         return replace(result, found_at=self.best.found_at, hits=self.best.hits)
+
+
+def _same_within(problem: Problem, tolerance: float) -> float:
+    """100 tolerances, or as few as 10 where the box is so wide that they would span two answers."""
+    fine = max(_FINE / problem.scale.max(), 10 * tolerance * problem.dims**0.5)
+    return float(min(100 * tolerance, fine, max(0.01, 2 * tolerance)))
+
+
+def _is_coarse(problem: Problem, crosses: _Crosses, noise: float) -> bool:
+    """Whether the width of the box, and not a loose tolerance, left the best value unsettled.
+
+    Seen with a step of 100, (x² - 1)² is x⁴. Only the user's own units say that this is too long.
+    """
+    is_long = min(crosses.steps[-1], HookeJeevesSettings.tolerance) * problem.width > _FINE
+    end, climbs = crosses.ends[0], crosses.climbs[0, -2:]
+    # A slope that runs into a bound ends there exactly, whatever the step.
+    is_exact = ((end == problem.low) | (end == problem.high)) & (climbs[-1] > 0.45 * climbs[0])
+    is_steep = climbs[-1] > _FINE**2 + 1e-6 * abs(problem.best_value) + 10 * noise
+    return bool((is_long & is_steep & ~is_exact).any())
 
 
 def may_be_pole(problem: Problem, searches: list[PatternSearch]) -> bool:
@@ -112,9 +140,11 @@ def _still_falling(
     earlier = rims[:, last - 2 * halvings] - rims[:, last - halvings]
     later = rims[:, last - halvings] - rims[:, last]
     first_fall = np.fmax.reduce(np.abs(rims[:, 0] - rims[:, 1]), axis=1, initial=0, keepdims=True)
+    rises = np.fmax(np.diff(rims[:, last - 2 * halvings : last + 1], axis=1), 0).sum(axis=1)
     falling = (
         (later > pace * np.abs(earlier))
-        & (later > 0.01 * first_fall + 1e3 * _EPSILON * np.abs(rims[:, last]))  # more than noise
+        & (later > 0.01 * first_fall + 1e3 * _EPSILON * np.abs(rims[:, last]))  # past rounding
+        & (later > 4 * rises)  # Noise goes up as often as down.
         & (crosses.climbs[:, last] > 0.05 * later)  # not a late slide down a narrow valley
         & (problem.low < crosses.ends)  # a bound ends the fall
         & (crosses.ends < problem.high)
@@ -137,6 +167,7 @@ class _Crosses:
         self.values = np.array([[stall.value for stall in row] for row in stalls])
         probes = np.array([[stall.probe_values for stall in row] for row in stalls])
         probes[np.isinf(probes)] = np.nan
+        self.probes = probes
         self.rims = np.fmin(probes[..., 0], probes[..., 1])
         self.climbs = np.fmax(probes[..., 0], probes[..., 1]) - self.values[..., None]
 
@@ -161,6 +192,21 @@ class _Crosses:
             series = np.minimum(series, 4 * moved)
         doubts: Floats = np.nansum(series, axis=1) + 4 * _EPSILON * np.abs(self.values[:, -1])
         return doubts
+
+    def noise(self) -> float:
+        """How far the values scatter, or 0. Without noise, a probe falls as it nears the base."""
+        late = self._back(_LATE)
+        stayed = (np.diff(self.places[:, late:], axis=1) == 0).all(axis=2)
+        rises = np.diff(self.probes[:, late:], axis=1)[stayed]
+        rounding = 1e-12 * (np.abs(self.values).max() + np.nansum(self.climbs[:, 0], axis=1).max())
+        bumps = rises[rises > rounding]
+        is_usual = len(bumps) >= max(3, np.isfinite(rises).sum() / 8)
+        return float(bumps.mean()) if is_usual and self.steps[late] < _WIDEST_VALLEY / 10 else 0.0
+
+    def drowned_step(self, noise: float) -> Floats:
+        """How far a search may be from its minimum: twice the longest step that noise can hide."""
+        drowned = (self.climbs < 4 * noise).any(axis=2) & (noise > 0)
+        return np.minimum(2 * (self.steps * drowned).max(axis=1), _WIDEST_VALLEY)
 
     def crawl(self) -> tuple[Floats, Floats]:
         """How far, in place and in value, a search may be from the end of a narrow valley.

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from itertools import groupby, takewhile
+from itertools import groupby
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from mpbil.inputs.files.cells import counts_up, is_value, is_whole, number, show
 from mpbil.inputs.files.table import Table
 from mpbil.inputs.files.workbook import UNSTORED
 
-_is_summary = re.compile(r"(?:totals?|sum|mean|average|soma|média):?", re.I).fullmatch
+_MOST_TOTALS = 3  # such as a sum, a mean and a deviation
+_SUMMARY = r"(?:grand )?totals?|sum|mean|average|median|std|stdev|soma|média|mediana"
+_is_summary = re.compile(f"(?:{_SUMMARY}):?", re.I).fullmatch
 _is_coordinate = re.compile(r"[txyz]_?[0-9]*", re.I).fullmatch
 
 
@@ -69,27 +71,32 @@ def _doubt_first_row(table: Table, first: list[str], *others: list[str]) -> None
 
 def _totals(table: Table, rows: list[list[str]]) -> int:
     """How many last rows both say that they are totals and add up. One of the two is a doubt."""
-    is_named = (any(map(_is_summary, table.rows[row])) for row in table.body[:0:-1])
-    named = len(list(takewhile(bool, is_named)))
-    above, lasts = rows[: -(named or 1)], rows[-(named or 1) :]
-    # Bits, the corners of a square and points around the origin all add up by chance.
-    is_telling = sum(len(row) - row.count("0") for row in above) > len(rows[0]) + 1
-    is_telling &= not table.bits and rows[-1] not in above and {*rows[-1]} != {"0"}
-    columns = (column for last in lasts for column in zip(*above, last, strict=False))
-    adds_up = bool(named or is_telling) and all(rows) and all(map(_adds_up, columns))
-    if adds_up != bool(named) and all(row and all(map(is_value, row)) for row in above):
-        raise InputError(
-            "ambiguous_total",
-            "Row {row} may be data, or the columns' sums or means. Set last_row to {above} to skip "
-            "it, or to {row} to read it.",
-            row=table.body[-1],
-            above=table.body[len(above) - 1],
-        )
-    return named * adds_up
+    for first in range(max(1, len(rows) - _MOST_TOTALS), len(rows)):
+        above, last = rows[:first], rows[first]
+        named = [any(map(_is_summary, table.rows[row])) for row in table.body[first:]]
+        if all(named) and all(_adds_up(above, total) for total in rows[first:]):
+            return len(named)
+        # Bits, the corners of a square and points around the origin all add up by chance.
+        is_telling = not table.bits and last not in above and {*last} != {"0"}
+        is_telling &= sum(len(row) - row.count("0") for row in above) > len(last) + 1
+        is_doubtful = named[0] or (is_telling and _adds_up(above, last))
+        if is_doubtful and all(row and all(map(is_value, row)) for row in above):
+            raise InputError(
+                "ambiguous_total",
+                "Row {row} may be data, or the columns' sums or means. Set last_row to {above} to "
+                "skip it, or to {row} to read it.",
+                row=table.body[-1],
+                above=table.body[first - 1],
+            )
+    return 0
+
+
+def _adds_up(above: list[list[str]], last: list[str]) -> bool:
+    return all([*above, last]) and all(map(_ends_in_total, zip(*above, last, strict=False)))
 
 
 @np.errstate(all="ignore")
-def _adds_up(column: tuple[str, ...]) -> bool:
+def _ends_in_total(column: tuple[str, ...]) -> bool:
     readings = np.array([[number(cell, decimal) for cell in column] for decimal in ".,"])
     terms, last = readings[:, :-1], readings[:, -1]
     slack = terms.std(axis=1) / 200 + abs(last) / 1e12  # for a total that was rounded

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from itertools import pairwise
 
 from mpbil.errors import InputError, check_choice, check_whole
@@ -11,10 +12,12 @@ from mpbil.inputs.files.grid import Choices, Grid
 from mpbil.inputs.limits import Limits
 
 _COMMENT = re.compile(r"(?:#+|%+|//|```)\s*")
+_REMARK = re.compile(r"[^\d:]{3,}:")  # Source: is one, and T3: is a name
 # Headers of whole numbers that only describe a row. A counter must also count.
 _ID = r"(?:.*[ _.-])?id|id[ _].*|(?-i:.*[a-z]I[Dd])|#|index|índice|unnamed: 0"
 _is_label = re.compile(f"{_ID}|label|cluster|classe?|group|name|rótulo|grupo|nome", re.I).fullmatch
 _is_counter = re.compile(r"n|n[or]\.?|n[º°]|i|row|linha|point|ponto|target|alvo", re.I).fullmatch
+_stem = partial(re.compile("[0-9]+").sub, "")
 
 
 class Table(Grid):
@@ -77,6 +80,8 @@ class Table(Grid):
             is_index = (is_named or (not corner and self._usual[0] == 0)) and counts_up(others)
             is_series = self.bits and "2" in cells and counts_up(cells)
             return bool(not self.header and ((is_index and others[0] in "01") or is_series))
+        if self._usual[0] and _stem(corner) == _stem(self.rows[self._model][0]) != corner:
+            return False  # T1 above T2 names a row
         is_under = self.header and row - self.header == self._spacing
         if is_under and self.width_of(self.header) > self._usual[-1]:  # A,lost,lost is bad data
             has_name = self._usual[0] and self.rows[self._model][0]
@@ -97,13 +102,14 @@ class Table(Grid):
         text = " ".join(filled)
         if not is_word((cells or filled)[0]) or not is_word(text) or "\n" in text:
             return False  # A line end comes from a stray quotation mark, which swallows rows.
+        model = self.rows[self._model]
         is_alike = self.width_of(row) == self.width_of(self._model)
         is_tabular = is_alike and filled[1:] and self.separator != " "
-        if ":" in filled[0] or (abs(row - neighbour) > self._spacing and not is_tabular):
-            return True
-        if not cells or (is_alike and not filled[1:]):  # a name or a slip, unless it is a phrase
-            return text.count(" ") > (not cells and (len(self.rows[row]) > 1 or not self.text))
-        return not is_alike and (self.separator == " " or not any(map(is_value, cells)))
+        is_apart = abs(row - neighbour) > self._spacing
+        # Right beside the data, a few words may be a name and a slip.
+        is_phrase = text.count(" ") > 1 + any(model[: self._usual[0]]) and not is_value(filled[-1])
+        is_remark = _REMARK.match(text) and ":" not in "".join(model)
+        return bool(is_remark or ((is_apart or is_phrase) and not is_tabular))
 
     def _find_titles(self) -> list[str]:
         """The header's cells, if they line up with the columns."""

@@ -145,6 +145,7 @@ def test_the_menu_gives_the_data_and_a_lecture_that_a_finger_can_walk(screen, ne
     screen.take("whole lecture").save_as(tmp_path / "lecture.html")
 
     phone = new_screen(offline=True, has_touch=True, viewport={"width": 390, "height": 780})
+    phone.player = phone.player.first  # The chapter's figures follow it.
     phone.open((tmp_path / "lecture.html").as_uri(), step=0)
     phone.button("next").tap()
     for stop in phone.player.evaluate("({ player }) => player.data.stops")[1:]:

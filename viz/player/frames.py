@@ -20,6 +20,7 @@ from viz.text import Phrase, Text
 
 WINDOW_BYTES = 300_000
 WINDOW_FRAMES = 32
+_PHONE_WIDTH = 24  # in ems
 _WORDS_BYTES = 1500  # of a frame's sentence, formula and counters
 _OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATACLASS
 _GLYPHS = {
@@ -124,8 +125,15 @@ def _panel(panel: Panel, pool: _Pool, text: Text) -> Json:
         "equal": panel.equal,
         "wide": panel.wide,
         "touch": panel.touch,
-        "phoneHeight": panel.phone_height,
+        "phoneHeight": _phone_height(panel),
     }
+
+
+def _phone_height(panel: Panel) -> float:
+    """With equal axes, enough for the plot to fill a phone's width."""
+    width, height = (abs(high - low) for low, high in (panel.xspan, panel.yspan))
+    filling = _PHONE_WIDTH * height / width if panel.equal and width else 0
+    return max(panel.phone_height, filling)
 
 
 def _layer(layer: Layer) -> Json:

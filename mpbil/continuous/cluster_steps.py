@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from mpbil.continuous._support.cloud import Cloud
+from mpbil.continuous._support.cloud import BlurredPoints
 from mpbil.continuous._support.eigen import Matrix
 from mpbil.core import Floats, Ints
 
@@ -35,7 +35,7 @@ class Embedding:
 class KMeansStep:
     """One half-turn of k-means. A restart runs seed, assign, move, assign, ..., assign."""
 
-    cloud: Cloud = field(repr=False, compare=False)
+    cloud: BlurredPoints = field(repr=False, compare=False)
     restart: int  # from 0
     seeds: Ints | None  # (k,): the points that the centres started on, if they did
     phase: Literal["seed", "assign", "move"]

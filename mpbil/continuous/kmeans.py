@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from mpbil.continuous._support.cloud import Cloud
+from mpbil.continuous._support.cloud import BlurredPoints
 from mpbil.continuous._support.limits import MAX_GROUPS
 from mpbil.continuous._support.points import check_distinct, check_points
 from mpbil.continuous.cluster_settings import KMeansSettings
@@ -42,7 +42,7 @@ def kmeans_steps(
     check_distinct(rows, k)
     settings = override(KMeansSettings(), {"restarts": restarts})
     if isinstance(init, str):
-        return cluster(Cloud(rows), k, override(settings, {"init": init}), make_rng(rng))
+        return cluster(BlurredPoints(rows), k, override(settings, {"init": init}), make_rng(rng))
     centres = check_points(init, "init")
     if centres.shape != (k, rows.shape[1]):
         raise InputError(
@@ -52,11 +52,11 @@ def kmeans_steps(
             k=k,
             dims=rows.shape[1],
         )
-    return cluster(Cloud(rows), k, settings, make_rng(rng), centres)
+    return cluster(BlurredPoints(rows), k, settings, make_rng(rng), centres)
 
 
 def cluster(
-    cloud: Cloud,
+    cloud: BlurredPoints,
     k: int,
     settings: KMeansSettings,
     rng: np.random.Generator,
@@ -80,7 +80,7 @@ def cluster(
 
 
 def lloyd(
-    cloud: Cloud, centres: Floats, step: Callable[..., KMeansStep]
+    cloud: BlurredPoints, centres: Floats, step: Callable[..., KMeansStep]
 ) -> Generator[ClusterStep, None, KMeansStep]:
     """One run of k-means (Lloyd, 1982)."""
     labels: Ints = np.full(len(cloud), -1)  # line: seed
@@ -100,7 +100,7 @@ def lloyd(
     return end  # line: result
 
 
-def fill_empty(cloud: Cloud, labels: Ints, centres: Floats, means: Floats) -> None:
+def fill_empty(cloud: BlurredPoints, labels: Ints, centres: Floats, means: Floats) -> None:
     """A centre with no points has no mean. It jumps to the point that is served worst."""
     empties = np.flatnonzero(np.bincount(labels, minlength=len(centres)) == 0)
     if len(empties):
@@ -112,7 +112,7 @@ def fill_empty(cloud: Cloud, labels: Ints, centres: Floats, means: Floats) -> No
 
 
 def choose_seeds(
-    cloud: Cloud, k: int, init: str | tuple[int, ...], rng: np.random.Generator
+    cloud: BlurredPoints, k: int, init: str | tuple[int, ...], rng: np.random.Generator
 ) -> Ints:
     """The points on which the centres start."""
     if not isinstance(init, str):

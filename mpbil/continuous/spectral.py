@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mpbil.continuous._support.cloud import Cloud
+from mpbil.continuous._support.cloud import BlurredPoints
 from mpbil.continuous._support.eigen import TIE, Spectrum
 from mpbil.continuous._support.large_graphs import Graph, link
 from mpbil.continuous._support.limits import MAX_GROUPS
@@ -86,7 +86,7 @@ def cluster_map(
     yield embedding
     places = embedding.coordinates
     blur = _MAP_BLUR * float(np.median(np.linalg.norm(places, axis=1)))
-    return (yield from cluster(Cloud(places, blur), embedding.k, settings, rng))
+    return (yield from cluster(BlurredPoints(places, blur), embedding.k, settings, rng))
 
 
 def embed(

@@ -6,7 +6,7 @@ import pytest
 import mpbil
 from viz.knob import Python
 from viz.rules import RULES, is_own, rule_latex, rule_options
-from viz.runs.rule_trials import Pair, verdict
+from viz.runs.rule_trials import PairedTrial, verdict
 from viz.settings import Settings
 from viz.text import LANGUAGES, Text
 
@@ -74,6 +74,6 @@ def test_a_notebook_s_function_reaches_the_engine_as_it_is():
 
 def test_the_verdict_is_a_sign_test_in_which_a_broken_run_loses():
     own = [{"found": 3}] * 9 + [{"found": 2}] * 10 + [None]
-    found = verdict([Pair(seed, {"found": 2}, figures) for seed, figures in enumerate(own)])
+    found = verdict([PairedTrial(seed, {"found": 2}, figures) for seed, figures in enumerate(own)])
     assert (found.wins, found.ties, found.losses, found.broken) == (9, 10, 1, 1)
     assert found.chance == pytest.approx(2 * (1 + 10) / 2**10)

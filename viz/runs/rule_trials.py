@@ -21,14 +21,14 @@ type Figures = Mapping[str, float]
 
 
 @dataclass(frozen=True)
-class Pair:
+class PairedTrial:
     seed: int
     original: Figures
     own: Figures | None  # None where the rule broke
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SignTest:
     wins: int
     ties: int
     losses: int  # a run that broke is one
@@ -37,20 +37,20 @@ class Verdict:
 
 
 @shared
-def pair(scene: str, key: str, settings: Settings) -> Pair:
+def pair(scene: str, key: str, settings: Settings) -> PairedTrial:
     trial = import_module(f"viz.scenes.{scene}").trial
     original = trial(replace(settings, **{key: None}))
     try:
-        return Pair(settings.seed, original, trial(settings))
+        return PairedTrial(settings.seed, original, trial(settings))
     except InputError:
-        return Pair(settings.seed, original, None)
+        return PairedTrial(settings.seed, original, None)
 
 
 @shared
-def pairs(scene: str, key: str, settings: Settings) -> list[Pair]:
+def pairs(scene: str, key: str, settings: Settings) -> list[PairedTrial]:
     """On this run's seed and those that follow it."""
 
-    def run() -> Generator[int, None, list[Pair]]:
+    def run() -> Generator[int, None, list[PairedTrial]]:
         done = []
         for offset in range(SEEDS):
             seed = settings.seed + offset
@@ -62,12 +62,12 @@ def pairs(scene: str, key: str, settings: Settings) -> list[Pair]:
     return watch(run(), lambda _: None, lambda count: count / SEEDS)
 
 
-def verdict(done: list[Pair]) -> Verdict:
+def verdict(done: list[PairedTrial]) -> SignTest:
     figure = next(iter(done[0].original))
     signs = [np.sign(each.own[figure] - each.original[figure]) if each.own else -1 for each in done]
     wins, losses = signs.count(1), signs.count(-1)
     chance = float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
-    return Verdict(wins, signs.count(0), losses, sum(not each.own for each in done), chance)
+    return SignTest(wins, signs.count(0), losses, sum(not each.own for each in done), chance)
 
 
 def mean_of(runs: list[Figures | None], figure: str) -> float | None:

@@ -19,7 +19,7 @@ from viz.scenes import map_views as views
 from viz.scenes.grouping import Subject, joining, map_axes, picked
 from viz.scenes.map_averaging import Averaging
 from viz.scenes.map_bridge import Bridge
-from viz.scenes.map_frames import Easel
+from viz.scenes.map_frames import MapEasel
 from viz.scenes.map_links import Links
 from viz.scenes.model import Click, Cue, Frame, Scene, Sheet, Touch
 from viz.settings import Settings
@@ -96,7 +96,7 @@ class _Story:
         self.settings = settings
         self.subject = subject = Subject(settings)
         self.embedding = embedding = subject.embedding
-        self.easel = Easel(subject)
+        self.easel = MapEasel(subject)
         self.links, self.averaging = Links(self.easel), Averaging(self.easel)
         self.normalised = settings.resolved("laplacian") != "plain"
         self.eigenvalues = views.Eigenvalues(embedding, self._original_spectrum())

@@ -10,7 +10,7 @@ from viz.charts.panel import Columns, Marks
 from viz.runs.averaging import COLLAPSED, average, averagings, share_a_middle
 from viz.scenes import map_views as views
 from viz.scenes.grouping import joining, picked
-from viz.scenes.map_frames import Easel
+from viz.scenes.map_frames import MapEasel
 from viz.scenes.model import Frame
 from viz.text import Phrase
 
@@ -20,7 +20,7 @@ _TILT = 0.3  # the height of the ground in the view from the side, whose heights
 class Averaging:
     """Groups that share a middle would shrink to one spot, so there random heights are averaged."""
 
-    def __init__(self, easel: Easel) -> None:
+    def __init__(self, easel: MapEasel) -> None:
         self.easel, self.subject = easel, easel.subject
         subject = easel.subject
         self.embedding, self.flat = subject.embedding, subject.points[:, :2]

@@ -16,7 +16,7 @@ from viz.runs.averaging import narrowest_gap, with_point_at
 from viz.runs.landscape import read_rows
 from viz.scenes import map_views as views
 from viz.scenes.grouping import picked
-from viz.scenes.map_frames import Easel
+from viz.scenes.map_frames import MapEasel
 from viz.scenes.model import Frame
 from viz.text import Phrase
 
@@ -26,7 +26,7 @@ _MOST_POINTS = 1000  # each place costs a whole new map
 
 
 class Bridge:
-    def __init__(self, easel: Easel) -> None:
+    def __init__(self, easel: MapEasel) -> None:
         self.easel, self.subject = easel, easel.subject
         self.embedding = easel.subject.embedding
         possible = self.subject.labels.any() and self.subject.size <= _MOST_POINTS

@@ -18,7 +18,7 @@ _PANELS = (
 )
 
 
-class Easel:
+class MapEasel:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
         self.by_hand = subject.size <= BY_HAND and len(subject.embedding.nodes) == subject.size

@@ -12,12 +12,12 @@ from viz.player.typeset import Latex
 from viz.rules import is_own, rule_latex, rule_options
 from viz.scenes import map_views as views
 from viz.scenes.grouping import joining, picked
-from viz.scenes.map_frames import Easel
+from viz.scenes.map_frames import MapEasel
 from viz.scenes.model import Frame
 
 
 class Links:
-    def __init__(self, easel: Easel) -> None:
+    def __init__(self, easel: MapEasel) -> None:
         self.easel, self.subject = easel, easel.subject
         self.embedding = embedding = easel.subject.embedding
         point = easel.subject.example

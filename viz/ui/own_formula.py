@@ -17,7 +17,7 @@ from mpbil.inputs import (
     parse_equations,
     parse_formula,
 )
-from mpbil.inputs.formula.function import Typed
+from mpbil.inputs.formula.function import Parsed
 from viz.gallery.cards import EXAMPLE
 from viz.limits import MAX_BITS
 from viz.runs.gallery import OwnSystem, puzzle_run, root_run
@@ -114,7 +114,7 @@ def _fitness(visit: Visit) -> None:
         _answers(visit, result, found, ended.get(ending, ended["maxfev"]), table)
 
 
-def _show_back(visit: Visit, typed: Typed, latex: str) -> None:
+def _show_back(visit: Visit, typed: Parsed, latex: str) -> None:
     st.latex(latex)
     if typed.has_plain_log:
         st.caption(visit.text("your_problem.plain_log"))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from mpbil.errors import InputError
 from viz.rules import RULES, is_own, plain_latex
-from viz.runs.rule_trials import SEEDS, Pair, mean_of, pair, pairs, verdict
+from viz.runs.rule_trials import SEEDS, PairedTrial, mean_of, pair, pairs, verdict
 from viz.settings import Settings
 from viz.stages import STAGES
 from viz.text import Phrase, Text
@@ -68,7 +68,7 @@ def _comparison(visit: Visit, key: str, settings: Settings) -> None:
     words.markdown(" ".join(text(f"rules.verdict.{name}", **facts) for name in sentences))
 
 
-def _columns(done: list[Pair], title: str, text: Text) -> list[list[str]]:
+def _columns(done: list[PairedTrial], title: str, text: Text) -> list[list[str]]:
     figures = list(done[0].original)
     columns = [["", *(text(f"facts.{figure}") for figure in figures)]]
     for who, runs in (

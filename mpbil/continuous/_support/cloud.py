@@ -14,7 +14,7 @@ _FEW = 30_000  # up to this many differences, it is fastest to take them all
 _BLOCK = 200_000  # scores held at once, which fit in the cache
 
 
-class Cloud:
+class BlurredPoints:
     """Points in rows. Distances that differ by less than a point's `blur` tie, and the first wins.
 
     The blur is the rounding of the point's coordinates, unless the caller knows of a larger one.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mpbil.errors import InputError, check_whole
-from mpbil.inputs.formula.function import Formula, Typed
+from mpbil.inputs.formula.function import Formula, Parsed
 from mpbil.inputs.formula.parser import Parser
 from mpbil.inputs.formula.tokens import Token, split_outside_brackets, tidy
 from mpbil.inputs.formula.tree import variables_in
@@ -25,7 +25,7 @@ class BitFormula(Formula):
     """The fitness of one string (n_bits,), or of many (samples, n_bits)."""
 
     def __init__(self, text: str, n_bits: int | None = None) -> None:
-        Typed.__init__(self, text, n_bits)
+        Parsed.__init__(self, text, n_bits)
         if n_bits is not None:
             n_bits = check_whole("n_bits", n_bits, 1, MAX_FORMULA_BITS)
         listed, body = _split(tidy(text))

@@ -19,7 +19,7 @@ from mpbil.inputs.formula.vocabulary import COMPARISONS
 MAX_LENGTH = 10_000
 
 
-class Typed:
+class Parsed:
     """Something read from text. Two are equal if they were read from equal arguments.
 
     Attributes:
@@ -98,7 +98,7 @@ class Typed:
         return f"{type(self).__name__}({', '.join(map(repr, self._arguments))})"
 
 
-class Formula(Typed):
+class Formula(Parsed):
     """A function for `find_minima`, vectorized or not. Its `latex` has no "f(x) =".
 
     Attributes:

@@ -1,6 +1,6 @@
 """A parsed formula as LaTeX. It is written from the tree, so it shows how the text was read."""
 
-from mpbil.inputs.formula.tree import Call, Chain, Constant, Node, Number, Typeset, Variable
+from mpbil.inputs.formula.tree import Call, Chain, Constant, Node, Numeral, Typeset, Variable
 from mpbil.inputs.formula.variables import split_index
 from mpbil.inputs.formula.vocabulary import GREEK
 
@@ -27,7 +27,7 @@ _RELATIONS = {
 
 def to_latex(node: Node) -> str:
     match node:
-        case Number(value):
+        case Numeral(value):
             digits, _, exponent = repr(float(value)).removesuffix(".0").partition("e")
             return rf"{digits} \times 10^{{{int(exponent)}}}" if exponent else digits
         case Constant(name):
@@ -93,7 +93,7 @@ def _base(node: Node) -> str:
     match node:
         case Chain() | Call("negative" | "pow"):
             return _brackets(latex)
-        case Number() if "^" in latex:
+        case Numeral() if "^" in latex:
             return _brackets(latex)
     return latex
 

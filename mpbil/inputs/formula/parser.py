@@ -16,7 +16,7 @@ from itertools import pairwise
 from mpbil.errors import InputError
 from mpbil.inputs.ambiguity import ambiguous_comma
 from mpbil.inputs.formula.tokens import BRACKETS, Token, excerpt, unknown_function, unknown_name
-from mpbil.inputs.formula.tree import Call, Chain, Constant, Node, Number, Variable
+from mpbil.inputs.formula.tree import Call, Chain, Constant, Node, Numeral, Variable
 from mpbil.inputs.formula.variables import COORDINATES, split_index
 from mpbil.inputs.formula.vocabulary import (
     COMPARISONS,
@@ -225,7 +225,7 @@ class Parser:
             if self.ahead.kind != "^":
                 return node
             self._take()
-            if self.over_bits and self.ahead.kind == "variable" and not isinstance(node, Number):
+            if self.over_bits and self.ahead.kind == "variable" and not isinstance(node, Numeral):
                 raise self._ambiguous("x1 xor x2", "x1^(x2)")
             return Call("pow", (node, self._exponent(node)))
 
@@ -238,7 +238,7 @@ class Parser:
         if last.value == "1" and self.ahead.kind == "/":
             raise self._ambiguous("x^(1/2)", "(x^1)/2")
         if last.kind == "number":
-            is_clear = not isinstance(base, Number) and base != Constant("e")
+            is_clear = not isinstance(base, Numeral) and base != Constant("e")
         else:
             is_clear = self.ahead.kind == "function"
         if self._operand_follows() and not is_clear:
@@ -255,7 +255,7 @@ class Parser:
         token = self._take()
         match token.kind:
             case "number":
-                return Number(float(token.value))
+                return Numeral(float(token.value))
             case "constant":
                 return Constant(token.value)
             case "variable" | "word":
@@ -275,7 +275,7 @@ class Parser:
         if self.ahead.kind == "^":  # sin^2(x)
             self._take()
             is_number = self.ahead.kind in ("number", *BRACKETS)
-            if not is_number or not isinstance(power := self._operand(), Number):
+            if not is_number or not isinstance(power := self._operand(), Numeral):
                 raise self._ambiguous("arcsin(x)", "(sin(x))^(-1)")
         if self.ahead.kind in BRACKETS:
             expected = 3 if name in THREE_ARGUMENTS else None

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from mpbil.core import Floats
 from mpbil.errors import InputError
-from mpbil.inputs.formula.function import Typed
+from mpbil.inputs.formula.function import Parsed
 from mpbil.inputs.formula.latex import to_latex, variable_latex
 from mpbil.inputs.formula.parser import Parser
 from mpbil.inputs.formula.tokens import tidy
@@ -31,7 +31,7 @@ _HEADING = re.compile(r"[^\W\d][\w{},]*['′]? ?(?:\([^()]*\))? ?(?:(?P<step>[-+
 _SUBSCRIPT = re.compile(rf"(?<=[{LETTER}])(?:_\{{?(?:ij|i|j|k|share)\b\}}?|\[[ijk]\]|[ᵢⱼ]+)")
 
 
-class Rule(Typed):
+class Rule(Parsed):
     """Called with an array for each variable, by position or name. Unused ones may be left out.
 
     Attributes:

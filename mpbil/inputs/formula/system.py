@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from mpbil.core import Floats
 from mpbil.errors import InputError
-from mpbil.inputs.formula.function import Typed, inequality
+from mpbil.inputs.formula.function import Parsed, inequality
 from mpbil.inputs.formula.latex import to_latex
 from mpbil.inputs.formula.parser import Parser
 from mpbil.inputs.formula.tokens import Token, split_outside_brackets, tidy
@@ -18,7 +18,7 @@ MAX_EQUATIONS = 200
 _HEADING = re.compile(r"[fghFGH]_?[0-9]* ?\([\w ,;]*\) ?:?")
 
 
-class Equations(Typed):
+class Equations(Parsed):
     """A function for `find_roots`: left side minus right side, for each equation.
 
     Attributes:

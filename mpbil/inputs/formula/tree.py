@@ -20,7 +20,7 @@ from mpbil.inputs.formula.vocabulary import (
 
 
 @dataclass(frozen=True)
-class Number:
+class Numeral:
     value: float
 
 
@@ -63,7 +63,7 @@ class Chain:
         return self.rest[0][0] in "+-"
 
 
-type Node = Number | Constant | Variable | Typeset | Call | Chain
+type Node = Numeral | Constant | Variable | Typeset | Call | Chain
 type Evaluator = Callable[[Floats | Sequence[Floats]], Any]
 
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -76,9 +76,9 @@ _CALLS: dict[str, Callable[..., Any]] = {
 }
 # Multiplying is many times faster than np.power, and these are most of the powers people type.
 _SMALL_POWERS: dict[Node, Callable[[Any], Any]] = {
-    Number(2): lambda base: base * base,
-    Number(3): lambda base: base * base * base,
-    Number(4): lambda base: (square := base * base) * square,
+    Numeral(2): lambda base: base * base,
+    Numeral(3): lambda base: base * base * base,
+    Numeral(4): lambda base: (square := base * base) * square,
 }
 
 
@@ -108,8 +108,8 @@ def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
 def evaluator(node: Node, variables: Sequence[str]) -> Evaluator:
     """Nested closures that compute `node` from one float64 value or array for each variable."""
     match node:
-        case Number() | Constant():
-            value = np.float64(node.value if isinstance(node, Number) else CONSTANTS[node.name])
+        case Numeral() | Constant():
+            value = np.float64(node.value if isinstance(node, Numeral) else CONSTANTS[node.name])
             return lambda _: value
         case Variable(name) | Typeset(name):
             return operator.itemgetter(variables.index(name))

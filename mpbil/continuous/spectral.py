@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from mpbil.continuous.cluster_settings import SpectralSettings
 from mpbil.continuous.cluster_steps import Clustering, ClusterStep, Embedding
 from mpbil.continuous.graph import check_sigma, checked_kernel, degrees, laplacian
 from mpbil.continuous.kmeans import cluster, settle_k
-from mpbil.core import Floats, Seed, drain, make_rng
+from mpbil.core import Floats, Ints, Seed, drain, make_rng
 from mpbil.settings import override
 
 _GAP_SEARCH = 40  # the eigengap is sought among this many eigenvalues
 _LARGE_RATIO = 5.0  # along a chain of points, successive eigenvalues grow 4 times at most
+_FEW_PLACES, _PILE = 12, 3  # so few places, each with so many copies of a point, are the groups
 _MAP_BLUR = 1e-9  # of the map's size: places this close differ only by the solver's rounding
 
 
@@ -102,7 +104,7 @@ def embed(
     # L v = λ D v has the normalised L's eigenvalues.
     mass = degree if normalised else graph.sizes
     spectrum = Spectrum(plain, mass, *_wanted(settings, sigma))  # line: spectrum
-    find_gap = eigengap if sigma else _last_large_ratio
+    find_gap = eigengap if sigma else partial(_last_large_ratio, graph.sizes)
     k = settings.k or find_gap(spectrum.shares)  # line: gap
     vectors = spectrum.vectors(max(k + 1, 3), places[graph.nodes])
     rows = vectors[:, :k]  # line: map
@@ -172,7 +174,9 @@ def eigengap(eigenvalues: Floats) -> int:
     return int(np.diff(eigenvalues).argmax()) + 1
 
 
-def _last_large_ratio(eigenvalues: Floats) -> int:
+def _last_large_ratio(copies: Ints, eigenvalues: Floats) -> int:
     """The eigengap of a neighbour graph, whose spectrum keeps rising inside a long, thin group."""
+    if len(copies) <= _FEW_PLACES and copies.min() >= _PILE:
+        return len(copies)  # A pile is one node, so the graph cannot see how tight it is.
     jumps = np.flatnonzero(eigenvalues[1:] > _LARGE_RATIO * np.maximum(eigenvalues[:-1], TIE))
     return int(jumps[-1]) + 1 if len(jumps) else len(eigenvalues)

@@ -234,3 +234,9 @@ def test_the_spectrum_of_a_thick_graph_agrees_with_a_dense_solver():
     mapped = embedding(np.random.default_rng(0).normal(size=(1100, 20)), 5)
     expected = np.linalg.eigvalsh(csgraph.laplacian(mapped.weights.toarray(), normed=True))
     np.testing.assert_allclose(mapped.eigenvalues, expected[:5], atol=1e-8)
+
+
+@pytest.mark.parametrize("places", [[[4, 4]], [[0, 0], [1, 1], [5, 0]], [[0], [1], [2], [3]]])
+def test_piles_of_equal_points_are_counted_as_tight_groups_are(places):
+    result = mpbil.spectral_clustering(np.repeat(places, 5, axis=0), rng=0)
+    assert result.k == len(set(result.labels[::5])) == len(places)

@@ -10,6 +10,7 @@ import pytest
 
 from viz.runs import cache, fast_lane
 from viz.runs.thinning import Thinner
+from viz.ui.progress import Odometer
 
 
 def test_a_call_that_many_make_at_once_is_computed_once():
@@ -142,3 +143,11 @@ def test_oversized_requests_are_refused_under_a_memory_cap():
     assert (done.stderr, len(codes)) == ("", 10)
     assert "accepted" not in codes
     assert codes[:2] == ["run_too_large", "swarm_too_large"]
+
+
+def test_the_bar_follows_one_run_and_gives_a_second_what_is_left():
+    odometer, shown = Odometer(), []
+    for share in (0.3, 0.25, 0.6, 0, 0.5, 1, 1):
+        odometer.advance(share)
+        shown.append(odometer.shown)
+    assert shown == pytest.approx([0.3, 0.3, 0.6, 0.6, 0.8, 1, 1])

@@ -19,6 +19,7 @@ from viz.settings import Settings
 
 RUN_GROUPS = (*SWARM_GROUPS, "stop", "map", "kmeans", "polish")
 _USUAL_GROUPS = 10  # until the eigengap has decided
+_MOST_NODES = 1000  # a larger swarm is merged into this many before it is mapped
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,14 @@ class _Recorder:
         self._first_step = settings.resolved("first_step") * landscape.width
         ratio = settings.resolved("first_step") / settings.resolved("tolerance")
         self._halvings = max(1, math.log2(ratio))
-        # Each stage's cost in calls of the function, so that one bar can move evenly over all.
+        # Each stage's time in improvisations, as measured, so that one bar moves evenly over all.
         self._made = handed_on_early(settings) or settings.resolved("improvisations") or 1
         groups = settings.resolved("k") or _USUAL_GROUPS
-        grouping = settings.resolved("memory_size") * (1 + self._restarts * groups / 100)
+        size = settings.resolved("memory_size")
+        mapping = 3 * min(size, _MOST_NODES)
+        grouping = self._restarts * groups * (1 + size / 300)
         polishing = 8 * landscape.dims * self._halvings * (1 + groups / 30)
-        self._costs = self._made, grouping, polishing
+        self._costs = self._made, mapping, grouping, polishing
 
     def keep(self, step: Step) -> None:
         match step:
@@ -86,13 +89,12 @@ class _Recorder:
             case Improvisation():
                 stage, part = 0, step.count / self._made
             case KMeansStep():
-                stage, part = 1, (1 + step.restart / self._restarts) / 2
+                stage, part = 2, step.restart / self._restarts
             case HookeJeevesStep():  # The slowest search ends the run, and its step only shrinks.
                 left = (step.step / self._first_step).max() or 1
-                stage, part = 2, min(1, -math.log2(left) / self._halvings)
+                stage, part = 3, min(1, -math.log2(left) / self._halvings)
             case _:
-                stage, part = (0, 0) if isinstance(step, HarmonyStart) else (1, 0.5)
-                part += 0.5 * isinstance(step, Groups)
+                stage, part = {HarmonyStart: 0, Embedding: 2, Groups: 3}[type(step)], 0
         return float((sum(self._costs[:stage]) + part * self._costs[stage]) / sum(self._costs))
 
     def finish(self, result: MinimaResult) -> PipelineRun:

@@ -12,8 +12,10 @@ from viz.charts.palette import INK, NAVY, ORANGE, RED
 from viz.charts.panel import HIDDEN, Columns, Layer, Marks, Panel
 from viz.charts.parallel import parallel_lines, parallel_panel
 from viz.charts.table import ROWS, table_marks, table_panel
-from viz.knobs.searches import paper_options
+from viz.knobs.searches import handed_on_early, paper_options
+from viz.runs.landscape import landscape_of
 from viz.runs.pipeline import pipeline_run
+from viz.runs.stretch import stretch
 from viz.scenes.grouping import map_panel, map_place
 from viz.scenes.ledger import Ledger
 from viz.scenes.model import Cue, Frame, Scene, Sheet
@@ -62,9 +64,14 @@ class _Story:
     """A mark is a slot of the memory, from the first step to the last."""
 
     def __init__(self, settings: Settings) -> None:
-        self.plane, self.run = Plane(settings), pipeline_run(settings)
+        # The ledger of an early swarm also runs the whole one.
+        early = handed_on_early(settings) if landscape_of(settings).known else 0
+        first = early / (early + settings.resolved("improvisations")) if early else 1
+        with stretch(0, first):
+            self.plane, self.run = Plane(settings), pipeline_run(settings)
         self.landscape, result, groups = self.plane.landscape, self.run.result, self.run.groups
-        self.ledger = Ledger(settings) if self.landscape.known else None
+        with stretch(first, 1):
+            self.ledger = Ledger(settings) if self.landscape.known else None
         self.some = np.union1d(spaced(len(groups.points), _MOST_POINTS), groups.starts)
         self.dot = float(np.clip(130 / np.sqrt(len(self.some)), 4, 10))
         self.facts: dict[str, Any] = {

@@ -31,7 +31,7 @@ class Case:
 
     @property
     def optimum(self) -> float:
-        return float(np.max(self.fitness(self.optima)))
+        return float(np.asarray(self.fitness(self.optima)).max())
 
 
 def solved(puzzle: Puzzle) -> Case:

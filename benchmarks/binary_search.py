@@ -107,7 +107,8 @@ def shapes() -> None:
 
 def ablation() -> None:
     """Evaluations to the last optimum. A run that misses one counts as its budget, 300k."""
-    names = "3-SAT, 40 variables", "spin glass, 6 × 6", "traps, 10 × 4", "tight knapsack, 100"
+    names: tuple[str, ...] = ("3-SAT, 40 variables", "3-colouring, 20 nodes", "spin glass, 6 × 6")
+    names += ("traps, 10 × 4", "tight knapsack, 100", "bisection, 20 nodes")
     families = [*(TUNING[name] for name in names), SHAPES["targets"]]
     cases = [{seed: family(seed) for seed in SEEDS} for family in families]
     row("Switched off", *names, "20 targets")

@@ -48,7 +48,7 @@ class Run:
         self._begin(way.name)
         if self._x0 is not None:
             wave, self._x0 = self._scouts.judge(self._x0, n_fresh=0), None
-            founders = np.arange(len(wave.values))
+            founders: Ints = np.arange(len(wave.values))
         else:
             # Smooth hills on which unexplained scouts lead nowhere new differ in steepness. The
             # steepest looks explained, and would never get its arrivals.
@@ -102,7 +102,7 @@ class Run:
 
     def few_strings_are_left(self) -> bool:
         """Whether a proof would cost no more than about the search so far."""
-        objective, strings = self._objective, 2**self._objective.n_bits
+        objective, strings = self._objective, 1 << self._objective.n_bits
         affordable = strings - objective.nfev <= objective.remaining
         return affordable and strings <= min(2 * self._memory.asked, MAX_REMEMBERED)
 
@@ -172,7 +172,7 @@ class Run:
         self._effort_before, self._nfev_scouted, self._nfev_arrived = self._memory.effort, 0, 0
         self._ends, self._end_values = self._optima.strings[:0], np.zeros(0)
         self._wave = Wave(self._ends, self._end_values, *np.zeros((2, 0), dtype=bool))
-        self._founders: Ints = np.zeros(0, dtype=int)
+        self._founders = np.zeros(0, dtype=int)
 
     def _evidence(self) -> Evidence:
         optima, arrivals = self._optima, self._settings.arrivals

@@ -52,7 +52,7 @@ class Scouts:
             np.arange(len(strings)) < n_fresh,
         )
         optima.refresh()
-        self._worst = min(self._worst, values.min())
+        self._worst = min(self._worst, float(values.min()))
         sloping = values > self._worst  # the lowest plateau leads nowhere, and shows nothing
         explained = ~sloping
         if self._explaining and len(optima):
@@ -62,7 +62,9 @@ class Scouts:
             np.minimum.at(optima.floor, distance, values)
             floor = np.minimum.accumulate(optima.floor)[distance]
             explained = values <= floor + self._memory.objective.tolerance
-            optima.note_scouts(nearest[sloping], int((fresh & sloping).sum()), explained.all())
+            optima.note_scouts(
+                nearest[sloping], int((fresh & sloping).sum()), bool(explained.all())
+            )
         return Wave(strings, values, fresh, explained)
 
     def _wave(self, wanted: int, among_optima: bool) -> Wave:

@@ -6,7 +6,6 @@ explain, before they start.
 """
 
 from collections.abc import Generator
-from itertools import count
 
 import numpy as np
 
@@ -22,7 +21,9 @@ def search(
     objective: Objective, settings: BitSearchSettings, x0: Bits | None, rng: np.random.Generator
 ) -> Generator[BitRound, None, Result]:
     run = Run(objective, settings, x0, rng)
-    for number in count(1):  # line: repeat
+    number = 0
+    while True:  # line: repeat
+        number += 1
         try:
             way = run.schedule.next_way()  # line: choose
             founders = run.send_scouts(way)  # line: scout
@@ -36,5 +37,4 @@ def search(
             stop = "maxfev"
         yield run.report(number)
         if stop:
-            break
-    return run.result(number, stop)  # line: stop
+            return run.result(number, stop)  # line: stop

@@ -125,7 +125,7 @@ class _Call:
 
 def _detached(answer: Any) -> Any:
     """A function may fill and return the same buffer at every call."""
-    return answer.copy() if isinstance(answer, np.ndarray | list) else answer
+    return answer.copy() if isinstance(answer, (np.ndarray, list)) else answer
 
 
 def _culprit(answers: list[Any]) -> Any:

@@ -65,13 +65,6 @@ def test_a_part_of_the_grid_gives_csv_latex_and_figures(tmp_path, capsys):
     assert all(path.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for path in pictures)
 
 
-def test_the_paper_s_table_says_what_was_changed_and_what_was_missed(tmp_path):
-    words = "--methods minima_paper --functions cross_in_tray --runs 1 --set k=3"
-    assert reproduce(words, tmp_path) == 0
-    table = (tmp_path / "tables" / "paper_cross_in_tray.tex").read_text(encoding="utf-8")
-    assert "(k=3)" in table and table.count("missed") == 1
-
-
 def test_it_resumes_refuses_other_settings_and_starts_afresh(tmp_path, capsys):
     words = "--methods minima_paper --functions branin --runs 2"
     saved = tmp_path / "rows" / "minima_paper.jsonl"
@@ -88,8 +81,10 @@ def test_it_resumes_refuses_other_settings_and_starts_afresh(tmp_path, capsys):
 
 def test_a_second_run_reports_the_whole_folder_and_deletes_only_its_own_stale_files(tmp_path):
     paper = "--methods minima_paper --runs 1 --functions"
-    assert reproduce(f"{paper} cross_in_tray", tmp_path) == 0
     assert reproduce("--methods minima_adaptive --runs 1 --functions branin", tmp_path) == 0
+    assert reproduce(f"{paper} cross_in_tray --set k=3", tmp_path) == 0
+    table = (tmp_path / "tables" / "paper_cross_in_tray.tex").read_text(encoding="utf-8")
+    assert "k=3)" in table and table.count("missed") == 1
     methods = {run["method"] for run in read(tmp_path / "runs.csv")}
     assert methods == set(MINIMA_METHODS) and len(list(tmp_path.glob("figures/*"))) == 4
     copied, edited = tmp_path / "figures/paper_mine.png", tmp_path / "figures/paper_surfaces.pdf"

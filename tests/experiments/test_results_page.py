@@ -50,7 +50,7 @@ def charts(app):
 @pytest.mark.parametrize("lang", ["en", "pt"])
 @pytest.mark.parametrize("section", SECTIONS)
 def test_every_section_opens_from_its_link(section, lang):
-    app = open_page(section=section, lang=lang)
+    app = open_page(section=section, lang=lang, sweep_runs=2)
     assert app.markdown[0].value == catalogue(lang)[f"results.{section}.about"]
     assert not app.error and not app.warning
     assert tables(app) or section == "departures"
@@ -112,7 +112,7 @@ def test_an_oversized_rerun_is_refused():
 
 
 def test_the_default_sweep_shows_the_lesson_of_fc():
-    app = open_page(section="sweep")
+    app = open_page(section="sweep", sweep_creation_factor="40 80")
     (rows,) = tables(app)
     low, high = rows[0], rows[-1]
     assert len(charts(app)) == 3 and len(low[-1].split()) == 10

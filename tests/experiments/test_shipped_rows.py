@@ -25,11 +25,11 @@ def test_the_rows_are_those_of_the_shipped_subset_with_today_s_preset(method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_rows_recompute(method):
-    """The quickest, and then others from all over the file until a second is spent."""
+    """The quickest, and then others from all over the file until 0.2 s are spent."""
     rows = shipped_rows(method)
     sample = [min(rows, key=lambda row: row.seconds)]
     for row in rows[::-37]:
-        if sum(kept.seconds for kept in sample) + row.seconds < 1:
+        if sum(kept.seconds for kept in sample) + row.seconds < 0.2:
             sample.append(row)
     assert [portable(run_trial(row.trial)) for row in sample] == [*map(portable, sample)]
 

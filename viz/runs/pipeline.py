@@ -8,7 +8,7 @@ import numpy as np
 import mpbil
 from mpbil.continuous import MinimaResult
 from mpbil.continuous.cluster_steps import Embedding, KMeansStep
-from mpbil.continuous.steps import Groups, HarmonyStart, HookeJeevesStep, Improvisation, Step
+from mpbil.continuous.steps import Groups, HarmonyStart, HookeJeevesStep, Improvisation
 from mpbil.core import Floats
 from viz.knobs.searches import check_swarm_size, handed_on_early, paper_options
 from viz.runs.cache import shared, watch
@@ -67,7 +67,7 @@ class _Recorder:
         polishing = 8 * landscape.dims * self._halvings * (1 + groups / 30)
         self._costs = self._made, mapping, grouping, polishing
 
-    def keep(self, step: Step) -> None:
+    def keep(self, step: object) -> None:
         match step:
             case Improvisation():
                 self._swarm.add(step)
@@ -84,7 +84,7 @@ class _Recorder:
                 self._now[step.ids] = step.base
                 self._searches.add(step)
 
-    def share_done(self, step: Step) -> float:
+    def share_done(self, step: object) -> float:
         match step:
             case Improvisation():
                 stage, part = 0, step.count / self._made

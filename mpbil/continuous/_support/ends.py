@@ -206,7 +206,8 @@ class _Crosses:
     def drowned_step(self, noise: float) -> Floats:
         """How far a search may be from its minimum: twice the longest step that noise can hide."""
         drowned = (self.climbs < 4 * noise).any(axis=2) & (noise > 0)
-        return np.minimum(2 * (self.steps * drowned).max(axis=1), _WIDEST_VALLEY)
+        longest: Floats = (self.steps * drowned).max(axis=1)
+        return np.minimum(2 * longest, _WIDEST_VALLEY)
 
     def crawl(self) -> tuple[Floats, Floats]:
         """How far, in place and in value, a search may be from the end of a narrow valley.

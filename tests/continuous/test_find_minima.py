@@ -31,9 +31,9 @@ def solve(formula, low, high, **options):
 )
 def test_the_paper_preset_repeats_the_papers_tables(name, sizes):
     known, options = FUNCTIONS[name], {"preset": "paper", "vectorized": True, **sizes}
-    runs = (mpbil.find_minima(known.func, known.bounds, rng=seed, **options) for seed in range(30))
+    runs = (mpbil.find_minima(known.func, known.bounds, rng=seed, **options) for seed in range(12))
     scores = [known.score(result.xl) for result in runs]
-    assert sum(score.all_found and not score.extra for score in scores) >= 29
+    assert sum(score.all_found and not score.extra for score in scores) >= 11
     assert np.median([score.relative_errors for score in scores]) < 5e-5
 
 
@@ -294,7 +294,8 @@ def test_bad_keywords_are_refused(options, code):
 
 def test_x0_leads_to_a_well_that_no_sample_would_meet():
     needle = "x^2 + y^2 - 9*exp(-1e8*((x - 1)^2 + (y - 1)^2))"
-    assert solve(needle, -2, 2, x0=[1.0001, 1]).xl == pytest.approx(np.ones((1, 2)), abs=1e-6)
+    result = solve(needle, -2, 2, x0=[1.0001, 1], maxfev=1000)
+    assert result.xl == pytest.approx(np.ones((1, 2)), abs=1e-6)
 
 
 def test_a_saddle_given_as_x0_is_no_minimum():

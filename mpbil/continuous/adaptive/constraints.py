@@ -1,10 +1,12 @@
 """scipy's constraints, met by moving each point to a near one that satisfies them all."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 lazy from scipy.optimize import Bounds, LinearConstraint, NonlinearConstraint
+lazy from scipy.sparse import csr_array
 
 from mpbil.continuous._support.problem import Problem
 from mpbil.core import Bits, Floats
@@ -101,8 +103,8 @@ class Constraints:
 def _read_one(constraint: Any, problem: Problem) -> tuple[Measure, Floats, Floats]:
     measure: Measure
     match constraint:
-        case LinearConstraint() if constraint.A.shape[1] == problem.dims:
-            measure = lambda points: np.asarray(constraint.A @ points.T).T  # noqa: E731
+        case LinearConstraint() if (matrix := csr_array(constraint.A)).shape[-1] == problem.dims:
+            measure = partial(np.matvec, matrix.toarray())
         case NonlinearConstraint():
             measure = UserFunction(constraint.fun, "point", vector=True)
         case Bounds():

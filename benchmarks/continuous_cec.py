@@ -48,12 +48,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("method", choices=METHODS)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1000])
+    parser.add_argument("--first", type=int, default=1, choices=range(1, 21), metavar="1-20")
     parser.add_argument("--last", type=int, default=20, choices=range(1, 21), metavar="1-20")
     parser.add_argument("--budget-share", type=float, default=1)
     options = parser.parse_args()
 
     means = []
-    for number in range(1, options.last + 1):
+    for number in range(options.first, options.last + 1):
         if options.method == "shgo" and DIMS[number - 1] > SHGO_DIMS:
             continue
         start, budget = time.process_time(), int(BUDGETS[number - 1] * options.budget_share)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import Bounds, minimize, shgo
@@ -36,6 +37,11 @@ def adaptive(problem: Counted, budget: int, seed: int) -> Floats:
     return find_minima(problem.many, problem.bounds, vectorized=True, maxfev=budget, rng=seed).xl
 
 
+def without_hops(problem: Counted, budget: int, seed: int) -> Floats:
+    with patch("mpbil.continuous.adaptive.search._HOP_EFFORT", 0):
+        return adaptive(problem, budget, seed)
+
+
 def multistart(problem: Counted, budget: int, seed: int) -> Floats:
     """L-BFGS-B from uniform random points. The search that passes the budget still counts."""
     rng, ends = np.random.default_rng(seed), []
@@ -64,6 +70,7 @@ def simplicial(problem: Counted, budget: int, seed: int, samples: int | None = N
 
 METHODS: dict[str, Method] = {
     "adaptive": adaptive,
+    "without_hops": without_hops,
     "lbfgsb": multistart,
     "shgo": simplicial,
 }

@@ -182,7 +182,9 @@ def ablation() -> None:
         "even spreading": _without("sample._LATTICE_DIMS", 0),
         "cutting short": _without("archive._ON_COURSE", 0),
         "careful rounds": _without("search._CAREFUL_ROUNDS", ()),
-        "dropping": _without("archive.Archive.is_hopeless", lambda _, floors: floors != floors),
+        "dropping": _without(
+            "archive.MinimaArchive.is_hopeless", lambda _, floors: floors != floors
+        ),
     }
     row("Switched off", "Complete", "Incomplete on", "Last", "Stop")
     usual: Floats | None = None

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 from mpbil.continuous._support.problem import Func, Problem
 from mpbil.continuous.adaptive.ground import Ground
-from mpbil.continuous.adaptive.search import Run, search
+from mpbil.continuous.adaptive.search import MinimaSearch, search
 from mpbil.continuous.adaptive.settings import MinimaSearchSettings
 from mpbil.continuous.adaptive.steps import SearchStep
 from mpbil.continuous.paper import paper_steps
@@ -101,7 +101,7 @@ def find_minima_steps(
     )
     chosen = minima_settings(preset, **settings)
     if isinstance(chosen, MinimaSearchSettings):
-        run = Run(Ground(problem, constraints), chosen, make_rng(rng))
+        run = MinimaSearch(Ground(problem, constraints), chosen, make_rng(rng))
         budget = problem.maxfev if problem.has_budget else None
         return follow(search(run), run.result, callback=callback, disp=disp, maxfev=budget)
     if constraints:

@@ -6,7 +6,7 @@ import numpy as np
 
 import mpbil
 from mpbil.continuous import MinimaResult
-from mpbil.continuous.adaptive.steps import Scatter, State, Stride, Tally, Verdict
+from mpbil.continuous.adaptive.steps import MinimaTally, Scatter, State, Stride, Verdict
 from mpbil.continuous.adaptive.stopping import default_budget
 from mpbil.core import Bits, Floats, Ints
 from viz.charts.images import spaced
@@ -22,28 +22,28 @@ _MOST_MINIMA = 2000
 
 
 @dataclass
-class Descents:
+class Paths:
     """A round's searches of one kind. Values are the ones minimised."""
 
     paths: Floats  # (searches, waypoints, dims), of the first searches only
     rough: Bits  # whether each of those went on as a cloud
     costs: Ints  # the evaluations spent by each waypoint of the first wave
     states: Ints  # how all of them ended
-    tally: Tally  # the minima known after them
+    tally: MinimaTally  # the minima known after them
 
 
 @dataclass
-class Round:
+class SearchRound:
     scatter: Scatter  # thinned; `size` and `lows` are the true counts
     size: int
     lows: int
-    descents: dict[str, Descents] = field(default_factory=dict)  # "descend", then "hop"
+    descents: dict[str, Paths] = field(default_factory=dict)  # "descend", then "hop"
     verdict: Verdict | None = None
 
 
 @dataclass(frozen=True)
 class MinimaRun:
-    rounds: list[Round]
+    rounds: list[SearchRound]
     result: MinimaResult  # with values in the user's own sign
 
 
@@ -70,7 +70,7 @@ def _run(settings: Settings) -> MinimaRun:
 
 class _Recorder:
     def __init__(self) -> None:
-        self.rounds: list[Round] = []
+        self.rounds: list[SearchRound] = []
         self.nfev = 0
         self._strides: list[Stride] = []
 
@@ -81,7 +81,7 @@ class _Recorder:
                 rows = np.concatenate([lows, spaced(len(step.points), _MOST_POINTS)])
                 shown = replace(step, points=step.points[rows], values=step.values[rows])
                 shown = replace(shown, lows=np.arange(len(lows)))
-                self.rounds.append(Round(shown, len(step.points), len(step.lows)))
+                self.rounds.append(SearchRound(shown, len(step.points), len(step.lows)))
             case Stride():
                 if step.iteration == 0:
                     self._strides, self._rough = [], np.zeros(len(step.states), dtype=bool)
@@ -89,12 +89,12 @@ class _Recorder:
                     self._strides.append(step)
                 self._last, self.nfev = step, step.nfev
                 self._rough |= step.states == State.CLOUD
-            case Tally():
+            case MinimaTally():
                 self._close_wave(step)
             case Verdict():
                 self.rounds[-1].verdict = step
 
-    def _close_wave(self, tally: Tally) -> None:
+    def _close_wave(self, tally: MinimaTally) -> None:
         strides = self._strides + [self._last] * (len(WAYPOINTS) + 1 - len(self._strides))
         paths = np.stack([stride.points[:_MOST_PATHS] for stride in strides], axis=1)
         costs = np.array([stride.nfev for stride in strides])
@@ -112,4 +112,4 @@ class _Recorder:
             paths, costs = np.concatenate([earlier.paths, paths]), earlier.costs
             rough = np.concatenate([earlier.rough, rough])
             states = np.concatenate([earlier.states, states])
-        descents[kind] = Descents(paths[:_MOST_PATHS], rough[:_MOST_PATHS], costs, states, tally)
+        descents[kind] = Paths(paths[:_MOST_PATHS], rough[:_MOST_PATHS], costs, states, tally)

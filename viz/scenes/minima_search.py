@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mpbil.continuous.adaptive.search import search
-from mpbil.continuous.adaptive.steps import Evidence, State, Tally
+from mpbil.continuous.adaptive.steps import MinimaEvidence, MinimaTally, State
 from viz.charts.marks import trails
 from viz.charts.palette import GREEN, INK, NAVY, ORANGE, PINK, RED, SILVER, SLATE
 from viz.charts.panel import HIDDEN, Columns, Layer, Panel
@@ -21,7 +21,7 @@ from viz.settings import Settings
 from viz.text import Phrase
 
 IN_VIEW = ("function", "method")
-_TESTS = tuple(Evidence.__dataclass_fields__)
+_TESTS = tuple(MinimaEvidence.__dataclass_fields__)
 _MOST_LABELS = 40
 _DECIMALS = 12  # of the best value: past them there is mostly rounding error
 _LAST = len(WAYPOINTS)
@@ -102,7 +102,7 @@ class _Story:
 
     def cues(self) -> Iterator[Cue]:
         """Each cue is told the minima that were known before it."""
-        known: Tally | None = None
+        known: MinimaTally | None = None
         for number, kept in enumerate(self.run.rounds):
             first = number == 0
             at_pole = kept is self.run.rounds[-1] and self.run.result.stop == "unbounded"
@@ -120,14 +120,14 @@ class _Story:
                 yield Cue(partial(self.weigh, number, known), stop=True)
         yield Cue(partial(self.end, known), event=True)
 
-    def scatter(self, number: int, known: Tally | None) -> Frame:
+    def scatter(self, number: int, known: MinimaTally | None) -> Frame:
         kept = self.run.rounds[number]
         marks = {"sample": self._sample(number, 1)}
         guided = known is not None and len(known.points) > 1
         kind = "first" if number == 0 else "guided" if guided else "scatter"
         return self._frame(kind, "scatter", number, known, marks, kept.scatter.nfev)
 
-    def walk(self, number: int, known: Tally | None, kind: str, time: int) -> Frame:
+    def walk(self, number: int, known: MinimaTally | None, kind: str, time: int) -> Frame:
         kept, place = self.run.rounds[number], self.plane.place
         descents = kept.descents[kind]
         paths, states = descents.paths, descents.states
@@ -157,14 +157,14 @@ class _Story:
         }
         return self._frame(name, line, number, known, marks, spent, **facts)
 
-    def record(self, number: int, before: Tally | None, kind: str) -> Frame:
+    def record(self, number: int, before: MinimaTally | None, kind: str) -> Frame:
         tally = self.run.rounds[number].descents[kind].tally
         news = _news(before, tally)
         marks = {"news": {**self.plane.place(tally.points[news]), "from_size": 110}}
         name = "found" if len(news) else "nothing_new"
         return self._frame(name, "record", number, tally, marks, tally.nfev, new=len(news))
 
-    def weigh(self, number: int, known: Tally | None) -> Frame:
+    def weigh(self, number: int, known: MinimaTally | None) -> Frame:
         verdict = self.run.rounds[number].verdict
         assert verdict is not None
         tests = vars(verdict.evidence)
@@ -176,7 +176,7 @@ class _Story:
         facts = {"has": has, "needs": needs}
         return self._frame(f"wait_{test}", "weigh", number, known, {}, verdict.nfev, **facts)
 
-    def end(self, known: Tally | None) -> Frame:
+    def end(self, known: MinimaTally | None) -> Frame:
         result, place = self.run.result, self.plane.place
         kind = "failed" if not result.success else "end" if result.shape == "points" else "run_on"
         marks: Rows = {} if len(result.xl_local) else {"local": {}}
@@ -203,7 +203,7 @@ class _Story:
         size = float(np.clip(60 / np.sqrt(len(points)), 3.5, 10))
         return {**self.plane.place(points), "key": keys, "size": size, "opacity": opacity}
 
-    def _known(self, tally: Tally | None) -> Rows:
+    def _known(self, tally: MinimaTally | None) -> Rows:
         if tally is None:
             return {}
         best, lesser = slice(tally.n_global), slice(tally.n_global, None)
@@ -238,7 +238,7 @@ class _Story:
         kind: str,
         line: str,
         number: int,
-        known: Tally | None,
+        known: MinimaTally | None,
         marks: Rows,
         spent: int,
         **facts: int,
@@ -263,7 +263,7 @@ _START_LINES = frozendict(descend="starts", hop="rich")
 _BLAME = ("arrivals", "quiet", "rounds", "survey")  # the most telling reason to go on comes first
 
 
-def _news(before: Tally | None, after: Tally) -> list[int]:
+def _news(before: MinimaTally | None, after: MinimaTally) -> list[int]:
     """The rows of the global minima that were not global before."""
     old = set() if before is None else set(before.found_at[: before.n_global].tolist())
     return [row for row, at in enumerate(after.found_at[: after.n_global]) if at not in old]

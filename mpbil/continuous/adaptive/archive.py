@@ -6,8 +6,8 @@ import numpy as np
 lazy from scipy.spatial import KDTree
 
 from mpbil.continuous.adaptive.ground import Ground
-from mpbil.continuous.adaptive.steps import State, Tally
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.steps import MinimaTally, State
+from mpbil.continuous.adaptive.wave import Descents
 from mpbil.continuous.results import Shape
 from mpbil.core import Bits, Floats, Ints
 
@@ -29,7 +29,7 @@ class LevelPair(NamedTuple):
     margin: float
 
 
-class Archive:
+class MinimaArchive:
     """Each array has a row for each minimum: the global ones, then the local, best first."""
 
     def __init__(self, ground: Ground, arrivals: int) -> None:
@@ -93,7 +93,7 @@ class Archive:
         settled: Bits = (rows < self.n_global) & (self.hits[rows] >= self.arrivals)
         return settled & (distances < ON_TOP * self.gaps[rows])
 
-    def add(self, wave: Wave) -> int:
+    def add(self, wave: Descents) -> int:
         """Take in a finished wave. Returns how many were dropped or met a new lesser minimum."""
         lesser = len(self.values) - self.n_global
         np.add.at(self.hits, wave.targets[wave.rows(State.ARRIVED)], 1)
@@ -164,7 +164,7 @@ class Archive:
         """The hill-valley test. With the budget spent, ends that are very near count as one."""
         these, those = self.places[pairs.T]
         distances = np.abs(those - these).max(axis=1)
-        same = distances <= self.blurs[pairs].max(axis=1)
+        same: Bits = distances <= self.blurs[pairs].max(axis=1)
         ceilings = (self.values + _HILL * self.doubts + self.noise)[pairs].max(axis=1)
         level = np.flatnonzero(~same)
         for share in _BETWEEN:
@@ -192,8 +192,8 @@ class Archive:
     def listed(self) -> Bits:
         return self.sure | (np.arange(len(self.values)) < self.n_global)
 
-    def tally(self) -> Tally:
+    def tally(self) -> MinimaTally:
         rows, nfev = self.listed, self.ground.problem.nfev
         points = self.ground.to_points(self.places[rows])
         columns = self.values[rows], self.hits[rows], self.found_at[rows]
-        return Tally(points, *columns, self.n_global, nfev)
+        return MinimaTally(points, *columns, self.n_global, nfev)

@@ -9,9 +9,9 @@ import math
 import numpy as np
 
 from mpbil.continuous._support.distances import squared_distances
-from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.archive import MinimaArchive
 from mpbil.continuous.adaptive.steps import State
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.wave import Descents
 from mpbil.core import Floats, Ints
 
 _ASTRAY = 1000  # times its own relief: a cloud this far above its best point has lost it
@@ -25,7 +25,7 @@ _TABOO = 0.5  # and a hop this near a settled minimum will find nothing new
 
 
 class Cloud:
-    def __init__(self, wave: Wave, archive: Archive, rng: np.random.Generator) -> None:
+    def __init__(self, wave: Descents, archive: MinimaArchive, rng: np.random.Generator) -> None:
         self.wave, self.archive, self.rng = wave, archive, rng
         count, dims = wave.places.shape
         self.population = population = int(wave.growth * (6 + int(3 * math.log(dims))))

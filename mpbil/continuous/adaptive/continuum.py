@@ -3,11 +3,11 @@
 import numpy as np
 
 from mpbil.continuous._support.distances import nearest
-from mpbil.continuous.adaptive.archive import Archive, LevelPair
+from mpbil.continuous.adaptive.archive import LevelPair, MinimaArchive
 from mpbil.continuous.adaptive.descent import descend
 from mpbil.continuous.adaptive.examine import ring
 from mpbil.continuous.adaptive.ground import Ground
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.wave import Descents
 from mpbil.continuous.results import Shape
 from mpbil.core import drain
 
@@ -19,7 +19,7 @@ _FEWEST_SINGLES = 4  # minima reached only once; on a curve nearly all are
 _FEWEST_BISECTIONS, _FINEST_GAP = 7, 1e-6
 
 
-def shape_of_minima(archive: Archive, rng: np.random.Generator) -> Shape:
+def shape_of_minima(archive: MinimaArchive, rng: np.random.Generator) -> Shape:
     ground = archive.ground
     pairs = [pair for pair in archive.level_pairs if pair.value - pair.margin <= archive.values[0]]
     archive.level_pairs = []
@@ -50,7 +50,7 @@ def _is_stretch(ground: Ground, pair: LevelPair, *, noisy: bool) -> bool:
     )
 
 
-def _always_one_between(archive: Archive, rng: np.random.Generator) -> bool:
+def _always_one_between(archive: MinimaArchive, rng: np.random.Generator) -> bool:
     """On a curve of minima there is one more between any two, however close they are."""
     ground, known = archive.ground, archive.places[: archive.n_global]
     gaps, near = nearest(known, known, 2)
@@ -58,12 +58,12 @@ def _always_one_between(archive: Archive, rng: np.random.Generator) -> bool:
     sag = ground.values((this + that)[None] / 2)[0] - archive.values[0]
     if sag < _BLUR_MARGINS * archive.margins[: archive.n_global].max():
         return False  # They may all be one blurred minimum.
-    blank = Archive(ground, 1)  # a search must not be cut short for nearing a known minimum
+    blank = MinimaArchive(ground, 1)  # a search must not be cut short for nearing a known minimum
     blank.spread, blank.noise = archive.spread, archive.noise
     bisections = 0
     while (gap := np.linalg.norm(that - this)) > _FINEST_GAP or bisections < _FEWEST_BISECTIONS:
         middle = this + 0.447 * (that - this)
-        wave = Wave(ground, *ground.evaluate(middle[None]), np.array([gap / 20]))
+        wave = Descents(ground, *ground.evaluate(middle[None]), np.array([gap / 20]))
         drain(descend(wave, blank, rng))
         distances = np.linalg.norm(np.array([this, that]) - wave.places, axis=1)
         ties = wave.values[0] - wave.doubts[0] - archive.noise <= archive.values[0]

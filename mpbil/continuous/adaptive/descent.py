@@ -4,15 +4,15 @@ from collections.abc import Generator
 
 import numpy as np
 
-from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.archive import MinimaArchive
 from mpbil.continuous.adaptive.cloud import Cloud
 from mpbil.continuous.adaptive.examine import measure_rough_ends
 from mpbil.continuous.adaptive.newton import Newton
 from mpbil.continuous.adaptive.steps import State, Stride
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.wave import Descents
 
 
-def descend(wave: Wave, archive: Archive, rng: np.random.Generator) -> Generator[Stride]:
+def descend(wave: Descents, archive: MinimaArchive, rng: np.random.Generator) -> Generator[Stride]:
     """Quasi-Newton steps first. Whichever search they fail goes on as a cloud."""
     problem = wave.ground.problem
     yield wave.stride()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mpbil.continuous.adaptive.archive import Archive, LevelPair
+from mpbil.continuous.adaptive.archive import LevelPair, MinimaArchive
 from mpbil.continuous.adaptive.ground import Ground
 from mpbil.continuous.adaptive.steps import State
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.wave import Descents
 from mpbil.core import Floats
 
 _RING = 16  # points
@@ -39,7 +39,7 @@ def _gentle(climbs: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def measure_rough_ends(wave: Wave, spread: float, rng: np.random.Generator) -> None:
+def measure_rough_ends(wave: Descents, spread: float, rng: np.random.Generator) -> None:
     """Set their doubts and blurs. A shelf, which is no minimum unless it is lowest, has no blur."""
     ground, rows = wave.ground, wave.rows(State.ROUGH)
     if not len(rows):
@@ -60,7 +60,7 @@ def measure_rough_ends(wave: Wave, spread: float, rng: np.random.Generator) -> N
         wave.states[rows] = State.CLOUD
 
 
-def examine_best(archive: Archive, rng: np.random.Generator) -> None:
+def examine_best(archive: MinimaArchive, rng: np.random.Generator) -> None:
     """A new best that is no smooth bowl may be a pole, or only the luckiest draw of some noise."""
     ground, place, value, noise = archive.ground, archive.places[0], float(archive.values[0]), 0.0
     if not archive.smooth[0]:
@@ -75,7 +75,7 @@ def examine_best(archive: Archive, rng: np.random.Generator) -> None:
 
 
 @np.errstate(all="ignore")
-def _look_along_axes(archive: Archive, rng: np.random.Generator) -> None:
+def _look_along_axes(archive: MinimaArchive, rng: np.random.Generator) -> None:
     """Along a level floor, searches all drift to where its walls are gentlest, and so hide it."""
     ground, place, value = archive.ground, archive.places[0], archive.values[0]
     offsets = _ALONG_AN_AXIS * np.concatenate([np.eye(ground.dims), -np.eye(ground.dims)])

@@ -4,7 +4,7 @@ import numpy as np
 
 from mpbil.continuous._support.problem import Problem
 from mpbil.continuous.adaptive.constraints import Constraints
-from mpbil.core import Floats
+from mpbil.core import Floats, Ints
 
 _FINEST = 1e-20  # of the box; near zero, floats alone would allow hundreds of decades more
 
@@ -47,7 +47,7 @@ class Ground:
         finest = self.constraints.TOLERANCE if self.constraints else _FINEST
         return np.maximum(2 * np.spacing(np.abs(places)), finest)
 
-    def evaluate(self, places: Floats) -> tuple[Floats, Floats, Floats]:
+    def evaluate(self, places: Floats) -> tuple[Floats, Floats, Ints]:
         """Move each row to an allowed place. Returns those, their values and their turns.
 
         A row that cannot be moved there is not evaluated, and gets inf.

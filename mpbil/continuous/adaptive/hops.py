@@ -3,9 +3,9 @@
 import numpy as np
 
 from mpbil.continuous._support.distances import squared_distances
-from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.archive import MinimaArchive
 from mpbil.continuous.adaptive.steps import State
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.wave import Descents
 from mpbil.core import Floats
 
 _MOST_DIPS = 512
@@ -18,7 +18,7 @@ _SAME_SPOT = 0.25  # of its isolation: a cloud that set out this near has tried 
 class Dips:
     """Low points of the samples, and ends of searches. A deeper valley may lie beside one."""
 
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: MinimaArchive) -> None:
         self.archive, self.ground = archive, archive.ground
         self.places: Floats = np.empty((0, self.ground.dims))
         self.values: Floats = np.empty(0)
@@ -29,7 +29,7 @@ class Dips:
         kept = values.argsort(kind="stable")[: min(4 * _MOST_DIPS, (values < np.inf).sum())]
         self.places, self.values = places[kept], values[kept]
 
-    def hops(self, count: int, rng: np.random.Generator) -> Wave:
+    def hops(self, count: int, rng: np.random.Generator) -> Descents:
         """Clouds around dips that are far from any lower one, and have seldom been tried."""
         isolations, dims = self._isolations(), self.ground.dims
         tries = squared_distances(self.places, self.tried) < (_SAME_SPOT * isolations[:, None]) ** 2
@@ -40,7 +40,7 @@ class Dips:
 
         sizes = isolations[seeds] / np.sqrt(dims) * np.exp(rng.uniform(*np.log(_SIZES), len(seeds)))
         shifts = _SHIFT * sizes[:, None] * rng.standard_normal((len(seeds), dims))
-        wave = Wave(self.ground, *self.ground.evaluate(self.places[seeds] + shifts), sizes)
+        wave = Descents(self.ground, *self.ground.evaluate(self.places[seeds] + shifts), sizes)
         wave.states[:], wave.hops, wave.hasty = State.CLOUD, True, True
         wave.growth = np.exp(rng.uniform(*np.log(_GROWTHS)))
         return wave

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.archive import MinimaArchive
 from mpbil.continuous.adaptive.steps import State
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.wave import Descents
 from mpbil.core import Bits, Floats, Ints
 
 LONGEST_STEP = 0.25  # of the box
@@ -42,7 +42,7 @@ class _Bowl(NamedTuple):
 
 
 class Newton:
-    def __init__(self, wave: Wave, archive: Archive) -> None:
+    def __init__(self, wave: Descents, archive: MinimaArchive) -> None:
         self.wave, self.archive, self.ground = wave, archive, wave.ground
         count, dims = wave.places.shape
         self.arms = np.tile(_ARM_SHARE * wave.sizes[:, None], dims)

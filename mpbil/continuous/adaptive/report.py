@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.archive import MinimaArchive
 from mpbil.continuous.adaptive.examine import NOISE_BAND
 from mpbil.continuous.results import MinimaResult, summary
 from mpbil.evidence import estimate_unseen, evidence_in_words
@@ -16,7 +16,7 @@ _NOISY = "The function has noise of about {:.1g}, so values within {:.1g} count 
 _ROUNDING = 1e-9  # of the size of f: less noise than this, unless it is random, needs no word
 
 
-def report(archive: Archive, stop: str, enough: bool, rounds: int) -> MinimaResult:
+def report(archive: MinimaArchive, stop: str, enough: bool, rounds: int) -> MinimaResult:
     problem, tally, shape = archive.ground.problem, archive.tally(), archive.shape
     count, polished = tally.n_global, archive.holds(problem.best_value)
     xl, funl = tally.points[:count], tally.values[:count]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from mpbil.continuous._support.distances import nearest
-from mpbil.continuous.adaptive.archive import ON_TOP, Archive
+from mpbil.continuous.adaptive.archive import ON_TOP, MinimaArchive
 from mpbil.continuous.adaptive.ground import Ground
 from mpbil.continuous.adaptive.newton import LONGEST_STEP
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.wave import Descents
 from mpbil.core import Floats, Ints
 
 _NEARBY_SHARE = 1 / 4  # of a sample is drawn around known minima, as far out as their neighbours
@@ -29,7 +29,7 @@ def even_points(count: int, dims: int, rng: np.random.Generator) -> Floats:
     return (rng.random(dims) + np.outer(np.arange(count), ratio ** -np.arange(1.0, dims + 1))) % 1
 
 
-def draw_sample(archive: Archive, size: int, rng: np.random.Generator) -> Floats:
+def draw_sample(archive: MinimaArchive, size: int, rng: np.random.Generator) -> Floats:
     ground, dims = archive.ground, archive.ground.dims
     guesses = np.empty((0, dims))
     if len(archive.values) > 1:
@@ -69,7 +69,7 @@ class Sample:
         spacings = np.where(distances[:, -1] > 0, distances[:, -1] / 2, 1).clip(max=LONGEST_STEP)
         return cls(ground, len(given), places, values, turns, spacings, order[low[order]])
 
-    def starts(self, archive: Archive, fewest: int, rng: np.random.Generator) -> Ints:
+    def starts(self, archive: MinimaArchive, fewest: int, rng: np.random.Generator) -> Ints:
         """The user's starts, the lows that may be news, the other lows, and spares up to `fewest`.
 
         Spares matter where one funnel holds several minima that no sample tells apart.
@@ -87,6 +87,6 @@ class Sample:
         spares = rng.permutation(np.flatnonzero(unused))[: max(fewest - len(chosen), 0)]
         return np.concatenate([chosen, spares])
 
-    def wave(self, rows: Ints) -> Wave:
+    def wave(self, rows: Ints) -> Descents:
         starts = self.places[rows], self.values[rows], self.turns[rows]
-        return Wave(self.ground, *starts, self.spacings[rows])
+        return Descents(self.ground, *starts, self.spacings[rows])

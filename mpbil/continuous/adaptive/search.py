@@ -5,7 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from mpbil.continuous._support.limits import check_size
-from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.archive import MinimaArchive
 from mpbil.continuous.adaptive.continuum import shape_of_minima
 from mpbil.continuous.adaptive.descent import descend
 from mpbil.continuous.adaptive.examine import examine_best
@@ -14,9 +14,9 @@ from mpbil.continuous.adaptive.hops import Dips
 from mpbil.continuous.adaptive.report import report
 from mpbil.continuous.adaptive.sample import Sample, draw_sample
 from mpbil.continuous.adaptive.settings import MinimaSearchSettings
-from mpbil.continuous.adaptive.steps import Scatter, SearchStep, Tally, Verdict
-from mpbil.continuous.adaptive.stopping import Referee
-from mpbil.continuous.adaptive.wave import Wave
+from mpbil.continuous.adaptive.steps import MinimaTally, Scatter, SearchStep, Verdict
+from mpbil.continuous.adaptive.stopping import StoppingRule
+from mpbil.continuous.adaptive.wave import Descents
 from mpbil.continuous.results import MinimaResult
 
 _SAMPLE_PER_AXIS, _SMALLEST_SAMPLE = 16, 32  # in the first round
@@ -31,7 +31,7 @@ _DIPS = 100  # lowest points of a sample that may seed hops, besides its lows
 _MOST_NUMBERS = 2_000_000  # in the matrices of one wave
 
 
-def search(run: Run) -> Generator[SearchStep, None, MinimaResult]:
+def search(run: MinimaSearch) -> Generator[SearchStep, None, MinimaResult]:
     while True:
         yield run.scatter()  # line: scatter
         for wave in run.waves_from_lows():  # line: starts
@@ -40,21 +40,21 @@ def search(run: Run) -> Generator[SearchStep, None, MinimaResult]:
         for wave in run.hops_if_rich():  # line: rich
             yield from descend(wave, run.archive, run.rng)  # line: hop
             yield run.record(wave)
-        evidence = run.referee.weigh()  # line: weigh
+        evidence = run.rule.weigh()  # line: weigh
         yield Verdict(evidence, run.problem.nfev)
-        if stop := run.referee.reason_to_stop(evidence):  # line: stop
+        if stop := run.rule.reason_to_stop(evidence):  # line: stop
             return run.result(stop, evidence.enough)
 
 
-class Run:
+class MinimaSearch:
     """The state of one search, and how it shares out its evaluations."""
 
     def __init__(
         self, ground: Ground, settings: MinimaSearchSettings, rng: np.random.Generator
     ) -> None:
         self.ground, self.problem, self.rng = ground, ground.problem, rng
-        self.archive = Archive(ground, settings.arrivals)
-        self.dips, self.referee = Dips(self.archive), Referee(self.archive, settings)
+        self.archive = MinimaArchive(ground, settings.arrivals)
+        self.dips, self.rule = Dips(self.archive), StoppingRule(self.archive, settings)
         usual = min(max(_SMALLEST_SAMPLE, _SAMPLE_PER_AXIS * ground.dims), _LARGEST_SAMPLES[0])
         self.first_size = settings.sample_size or usual
         check_size("sample_size", self.first_size, ground.dims)
@@ -78,27 +78,27 @@ class Run:
         self.dips.add(sample.places[seeds], sample.values[seeds])
 
         self.full = 2 * size >= wanted  # A round that the budget has shrunk says little.
-        self.referee.drawn += size
+        self.rule.drawn += size
         values = sample.values
         above = np.sort(values[(problem.best_value < values) & (values < np.inf)])
         if self.full:
-            self.referee.full_rounds += 1
-            self.referee.level = len(above) < (1 - _LEVEL) * size
+            self.rule.full_rounds += 1
+            self.rule.level = len(above) < (1 - _LEVEL) * size
         if len(above) and not archive.spread:
             archive.spread = float(above[len(above) // 2]) - problem.best_value
         return Scatter(ground.to_points(sample.places), sample.values, sample.lows, problem.nfev)
 
-    def waves_from_lows(self) -> Generator[Wave]:
+    def waves_from_lows(self) -> Generator[Descents]:
         """Best first, in doubling waves, for as long as they are cheap or find something."""
-        problem, referee, sample = self.problem, self.referee, self.sample
+        problem, rule, sample = self.problem, self.rule, self.sample
         fewest = 0 if problem.looks_flat else min(2 << self.round, _WAVE)
         starts = sample.starts(self.archive, fewest, self.rng)
         began, searches = problem.nfev, 0
-        while searches < len(starts) and not referee.out_of_time:
+        while searches < len(starts) and not rule.out_of_time:
             before, count = problem.nfev, self._affordable(_WAVE + searches, began, searches)
             wave = sample.wave(starts[searches : searches + count])
             wave.careful = self.round in _CAREFUL_ROUNDS and not searches
-            wave.hasty = referee.rich and not wave.careful
+            wave.hasty = rule.rich and not wave.careful
             yield wave
             searches += len(wave.states)
             fruitful = self.archive.shape == "points" and self.archive.last_news > before
@@ -106,12 +106,12 @@ class Run:
             if dear and not fruitful and searches >= max(sample.given, _WAVE):
                 break
         if self.full and searches >= _WAVE / 2 and not problem.exhausted:
-            referee.rich = self.strays > _RICH * searches and self.archive.shape == "points"
+            rule.rich = self.strays > _RICH * searches and self.archive.shape == "points"
 
-    def hops_if_rich(self) -> Generator[Wave]:
+    def hops_if_rich(self) -> Generator[Descents]:
         began, searches = self.problem.nfev, 0
-        allowance = _HOP_EFFORT * self.effort * (self.referee.rich and self.archive.thrifty)
-        while self.problem.nfev - began + searches < allowance and not self.referee.out_of_time:
+        allowance = _HOP_EFFORT * self.effort * (self.rule.rich and self.archive.thrifty)
+        while self.problem.nfev - began + searches < allowance and not self.rule.out_of_time:
             wave = self.dips.hops(self._affordable(_WAVE, began, searches), self.rng)
             yield wave
             searches += len(wave.states)
@@ -123,7 +123,7 @@ class Run:
         paid_for = int((problem.maxfev - problem.nfev) / (2 * cost + 1))
         return max(1, min(count, paid_for, _MOST_NUMBERS // dims**2))
 
-    def record(self, wave: Wave) -> Tally:
+    def record(self, wave: Descents) -> MinimaTally:
         archive = self.archive
         self.strays += archive.add(wave)
         self.dips.add(wave.places[wave.targets < 0], wave.values[wave.targets < 0])
@@ -134,4 +134,4 @@ class Run:
         return archive.tally()
 
     def result(self, stop: str = "running", enough: bool = False) -> MinimaResult:
-        return report(self.archive, stop, enough, len(self.referee.round_ends))
+        return report(self.archive, stop, enough, len(self.rule.round_ends))

@@ -18,7 +18,7 @@ class State(IntEnum):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class MinimaEvidence:
     """The stopping rule's four tests. Each compares what the run has with what it needs."""
 
     rounds: tuple[int, int]
@@ -53,7 +53,7 @@ class Stride:
 
 
 @dataclass(frozen=True)
-class Tally:
+class MinimaTally:
     """The minima known after a wave, global ones first."""
 
     points: Floats
@@ -68,8 +68,8 @@ class Tally:
 class Verdict:
     """It closes each round."""
 
-    evidence: Evidence
+    evidence: MinimaEvidence
     nfev: int
 
 
-type SearchStep = Scatter | Stride | Tally | Verdict
+type SearchStep = Scatter | Stride | MinimaTally | Verdict

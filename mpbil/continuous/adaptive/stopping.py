@@ -1,8 +1,8 @@
 """When the adaptive search may stop. The same rule judges a run that its budget has ended."""
 
-from mpbil.continuous.adaptive.archive import Archive
+from mpbil.continuous.adaptive.archive import MinimaArchive
 from mpbil.continuous.adaptive.settings import MinimaSearchSettings
-from mpbil.continuous.adaptive.steps import Evidence
+from mpbil.continuous.adaptive.steps import MinimaEvidence
 
 FEWEST_ROUNDS = 5
 QUIET = 1.5  # times the evaluations that it took to find the last new global minimum
@@ -14,8 +14,8 @@ def default_budget(dims: int) -> int:
     return 300_000 + 20_000 * dims
 
 
-class Referee:
-    def __init__(self, archive: Archive, settings: MinimaSearchSettings) -> None:
+class StoppingRule:
+    def __init__(self, archive: MinimaArchive, settings: MinimaSearchSettings) -> None:
         self.archive, self.settings, self.problem = archive, settings, archive.ground.problem
         self.budget = default_budget(archive.ground.dims)
         self.round_ends: list[int] = []  # the evaluations spent by the end of each
@@ -29,7 +29,7 @@ class Referee:
         spent = not self.problem.has_budget and self.problem.nfev > self.budget
         return spent or self.problem.exhausted or self.archive.unbounded
 
-    def weigh(self) -> Evidence:
+    def weigh(self) -> MinimaEvidence:
         """Close a round."""
         archive, nfev, patience = self.archive, self.problem.nfev, self.settings.patience
         self.round_ends.append(nfev)
@@ -39,14 +39,14 @@ class Referee:
             arrivals = int(hits.min() if archive.shape == "points" else hits.sum())
         quiet_rounds = sum(end >= news for end in self.round_ends) - 1
         wary = (self.rich or self.level) and not patience
-        return Evidence(
+        return MinimaEvidence(
             rounds=(self.full_rounds, 1 if patience else FEWEST_ROUNDS),
             arrivals=(arrivals, self.settings.arrivals),
             quiet=(quiet_rounds, patience) if patience else (nfev - news, int(QUIET * news)),
             survey=(max(nfev, self.drawn), SURVEY * wary),
         )
 
-    def reason_to_stop(self, evidence: Evidence) -> str | None:
+    def reason_to_stop(self, evidence: MinimaEvidence) -> str | None:
         problem = self.problem
         if self.archive.unbounded:
             return "unbounded"

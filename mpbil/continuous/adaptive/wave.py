@@ -7,7 +7,7 @@ from mpbil.continuous.adaptive.steps import State, Stride
 from mpbil.core import Floats, Ints
 
 
-class Wave:
+class Descents:
     """Each array has a row for each search."""
 
     def __init__(

@@ -11,10 +11,10 @@ run: .venv/run.stamp
 test: .venv/dev.stamp
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-lint: .venv/dev.stamp
+lint: .venv/dev.stamp .venv/stubs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	PYTHONPATH=.venv/stubs $(BIN)/mypy
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "mpbil needs Python 3.15 or newer: try make PYTHON=python3.15")'
@@ -24,8 +24,11 @@ $(BIN)/pip:
 	$(BIN)/pip install --editable .
 	touch $@
 
-# scipy-stubs comes without its dependencies, which would hold numpy below the users' release.
 .venv/dev.stamp: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable ".[dev]"
-	$(BIN)/pip install --no-deps "scipy-stubs>=1.18.1"
 	touch $@ .venv/run.stamp
+
+# scipy-stubs holds numpy below the users' release, so only mypy sees it. That numpy's own stubs
+# are also many times quicker to check against.
+.venv/stubs: | $(BIN)/pip
+	$(BIN)/pip install --no-compile --target $@ "scipy-stubs>=1.18.1.1"

@@ -280,6 +280,7 @@ NAMED = "A,1.5,2.25\nB,3.5,4\n"
         "id,x,y,\n7,1.5,2.25,\n3,3.5,4,checked",
         "```csv\nname,x,y\n" + NAMED + "```",
         str(TWO),
+        "Two towns\n" + NAMED,
         ROWS + "Source: a ruler\nMeasured twice by Ana",
     ],
 )

@@ -106,8 +106,10 @@ class Table(Grid):
         is_alike = self.width_of(row) == self.width_of(self._model)
         is_tabular = is_alike and filled[1:] and self.separator != " "
         is_apart = abs(row - neighbour) > self._spacing
-        # Right beside the data, a few words may be a name and a slip.
-        is_phrase = text.count(" ") > 1 + any(model[: self._usual[0]]) and not is_value(filled[-1])
+        # Right beside the data, a few words may be a name and a slip. A title may be shorter.
+        has_cells = len(self.rows[row]) > 1 or not self.text
+        spaces = has_cells if row < neighbour else 1 + any(model[: self._usual[0]])
+        is_phrase = text.count(" ") > spaces and not is_value(filled[-1])
         is_remark = _REMARK.match(text) and ":" not in "".join(model)
         return bool(is_remark or ((is_apart or is_phrase) and not is_tabular))
 

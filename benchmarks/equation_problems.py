@@ -230,7 +230,8 @@ def solve(system: System) -> list[list[float]]:
     """The best ends of many tight searches by scipy, with the orders of terms that can swap."""
     low, high = np.transpose(system.bounds)
     margin = 0 if system.is_fit else system.width / 100  # so that a root on a bound is reached
-    box, tight = (low - margin, high + margin), {"ftol": 1e-15, "xtol": 1e-15, "gtol": None}
+    box = low - margin, high + margin
+    tight: dict[str, Any] = {"ftol": 1e-15, "xtol": 1e-15, "gtol": None}
     tight["max_nfev"] = 40 * len(low)
     count = RESTARTS // (10 if system.is_fit or system.terms > 1 else 1)
     shares = qmc.Halton(len(low), rng=0).random(count)
@@ -250,7 +251,7 @@ def shoot(unroll: Callable[[Any], list[Any]], low: float, high: float) -> list[l
     """For a chain that its first variable decides: `unroll` gives them all, then what is left."""
     grid = np.linspace(low, high, 200_000)
     crossings = np.flatnonzero(np.diff(np.sign(unroll(grid)[-1])))
-    firsts = [brentq(lambda x: unroll(x)[-1], *grid[i : i + 2], xtol=1e-15) for i in crossings]
+    firsts = [brentq(lambda x: unroll(x)[-1], grid[i], grid[i + 1], xtol=1e-15) for i in crossings]
     return [np.round(unroll(first)[:-1], 10).tolist() for first in firsts]
 
 

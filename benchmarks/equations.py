@@ -15,12 +15,21 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from equation_problems import HELD_OUT, SAME, SYSTEMS, TUNING, System, answers, broyden, himmelblau
 from scipy.optimize import least_squares
 from scipy.stats import gmean, qmc
-from tables import print_chosen, row
 
 import mpbil
+from benchmarks.equation_problems import (
+    HELD_OUT,
+    SAME,
+    SYSTEMS,
+    TUNING,
+    System,
+    answers,
+    broyden,
+    himmelblau,
+)
+from benchmarks.tables import print_chosen, row
 
 SEEDS = range(100, 105)
 GIVE_UP = 60_000
@@ -184,7 +193,7 @@ def overhead() -> None:
         called, spent, rng = time.process_time(), 0, np.random.default_rng(0)
         while spent < nfev:
             end = least_squares(func, rng.uniform(low, high), bounds=(low, high))
-            spent += end.nfev + end.njev * len(low)
+            spent += end.nfev + (end.njev or 0) * len(low)
         seconds = np.diff([began, searched, called, time.process_time()])
         row(label, f"{nfev:,}", *(f"{part:.2f}" for part in seconds))
 

@@ -27,7 +27,7 @@ def real_numbers(answer: Any) -> NDArray[Any]:
         return _from_items(answer)
     if isinstance(answer, np.ma.MaskedArray) and np.ma.is_masked(answer):
         roomy = answer if answer.dtype.kind == "f" else answer.astype(object)
-        return real_numbers(roomy.filled(math.nan))
+        return real_numbers(np.ma.filled(roomy, math.nan))
     array = np.asarray(answer)
     if array.dtype.kind in "biuf":
         return array

@@ -15,16 +15,14 @@ lazy from viz.migration import read_old_settings, step_today
 
 VERSION = "2"
 LONGEST_VALUE = 1500  # characters; longer data travels as a saved file
-_SCREEN = {
-    key: Knob(key, "link", allowed)
-    for key, allowed in {
-        "v": Choice(("1", VERSION)),
-        "lang": Choice(LANGUAGES),
-        "step": Whole(0, 10**9),
-        "lecture": Whole(0, 1),
-        "tab": Choice(("code", "python", "predict", "turn", "compare")),
-    }.items()
+_ALLOWED: dict[str, Choice | Whole] = {
+    "v": Choice(("1", VERSION)),
+    "lang": Choice(LANGUAGES),
+    "step": Whole(0, 10**9),
+    "lecture": Whole(0, 1),
+    "tab": Choice(("code", "python", "predict", "turn", "compare")),
 }
+_SCREEN = {key: Knob(key, "link", allowed) for key, allowed in _ALLOWED.items()}
 _FOREIGN = ("embed", "utm_", "fbclid", "gclid")  # added by Streamlit and by sites that relay links
 
 

@@ -10,6 +10,7 @@ from mpbil.continuous._support.problem import read_bounds
 from mpbil.errors import InputError, check_choice, check_whole
 from viz.knob import Python, Typed
 from viz.lessons import scenarios
+from viz.limits import MAX_BITS
 from viz.links import Link
 from viz.own_data import written_points
 from viz.player.offline import offline_page
@@ -52,7 +53,7 @@ def _own_problem(func: Any, bounds: Any, fitness: Any, keys: dict[str, Any]) -> 
     if fitness is not None:
         own |= {"layout": "fitness"} | dict([_knob(("fitness", fitness))])
     if callable(fitness):
-        check_whole("n_bits", keys.get("n_bits"), 2, KNOBS["n_bits"].allowed.high)  # type: ignore[union-attr]
+        check_whole("n_bits", keys.get("n_bits"), 2, MAX_BITS)
     if not isinstance(keys.get("points", ""), str):
         cloud = np.asarray(keys.pop("points"), dtype=float)
         own |= {"points": "own", "own_points": written_points(cloud.reshape(len(cloud), -1))}

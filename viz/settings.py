@@ -8,9 +8,6 @@ from typing import Any, Self
 
 from viz import knobs
 from viz.knob import Knob
-from viz.limits import MAX_BITS, MAX_DIMS, MAX_FORMULA, MAX_POINTS, MAX_TARGETS, MAX_UPLOAD_MB
-
-__all__ = ["MAX_BITS", "MAX_DIMS", "MAX_FORMULA", "MAX_POINTS", "MAX_TARGETS", "MAX_UPLOAD_MB"]
 
 type Options = dict[str, Any]  # keywords for a call of the engine
 
@@ -50,7 +47,7 @@ class Settings:
     def __repr__(self) -> str:
         return f"Settings(**{dict(self.changed)})"
 
-    def with_seed(self, seed: int) -> Self:
+    def with_seed(self, seed: int) -> Settings:
         return replace(self, seed=seed)
 
     def only(self, *groups: str) -> Settings:
@@ -94,10 +91,6 @@ class Settings:
 
     def _of(self, groups: Collection[str]) -> dict[str, Any]:
         return {key: value for key, value in self.changed.items() if KNOBS[key].group in groups}
-
-
-def changed(settings: Settings) -> dict[str, Any]:
-    return dict(settings.changed)
 
 
 def in_group(*groups: str) -> tuple[str, ...]:

@@ -38,7 +38,7 @@ class Arm:
     def joints(self, angles: Floats) -> Floats:
         """(pose, joint, 2) for rows of angles, from the shoulder to the hand."""
         headings = angles[:, :1] + angles[:, 1:] * [0, 1, 3]
-        ends = np.pad((self.LINKS * np.exp(1j * headings)).cumsum(axis=1), ((0, 0), (1, 0)))
+        ends = np.pad((np.exp(1j * headings) * self.LINKS).cumsum(axis=1), ((0, 0), (1, 0)))
         return np.stack([ends.real, ends.imag], axis=-1)
 
     @property

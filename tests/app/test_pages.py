@@ -87,7 +87,7 @@ def test_an_impossible_setting_names_its_cause_and_keeps_the_last_good_run():
 
 def test_a_scenario_holds_for_any_seed_but_not_for_another_knob():
     app = opened("pbil")
-    app.pills[0].set_value("pbil-hasty").run()
+    app.menu_button(key="scenario").click("pbil-hasty").run()
     widget(app, "Seed").set_value(3).run()
     assert "scenario=pbil-hasty" in player(app)["query"]
     widget(app, "Learning rate").set_value(0.5).run()

@@ -38,7 +38,7 @@ def tiles(values: ArrayLike, across: int | None = None, **columns: Any) -> Colum
 def signed(values: ArrayLike) -> Floats:
     """A `value` column for the diverging colours, with zero in their middle."""
     numbers = np.asarray(values, dtype=float)
-    return np.round(0.5 + 0.5 * numbers / (np.abs(numbers).max(initial=0) or 1), 2)
+    return np.asarray(np.round(0.5 + 0.5 * numbers / (np.abs(numbers).max(initial=0) or 1), 2))
 
 
 def trails(paths: Floats, born: ArrayLike | None = None, **columns: Any) -> Columns:

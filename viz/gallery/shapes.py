@@ -58,7 +58,7 @@ def capsule(start: Floats, end: Floats, radius: float) -> Floats:
 
 
 def moved(shapes: Iterable[Shape], offset: ArrayLike) -> list[Shape]:
-    return [replace(shape, points=shape.points + offset) for shape in shapes]
+    return [replace(shape, points=np.add(shape.points, offset)) for shape in shapes]
 
 
 def layers(name: str, *, timed: bool = False) -> tuple[Layer, ...]:

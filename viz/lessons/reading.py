@@ -43,7 +43,7 @@ class _Entry:
             return default
         value = self.table[key]
         types = {"text": str, "table": dict, "list": list, "whole": int, "number": int | float}
-        if isinstance(value, bool) or not isinstance(value, types[kind]):  # type: ignore[arg-type]
+        if isinstance(value, bool) or not isinstance(value, types[kind]):
             raise self.wrong(key, kind)
         return value
 

@@ -111,7 +111,7 @@ class Player {
     memory.jump = id;
     Object.assign(this, { answers: {}, opening, tab: tab ?? usualTab(this.data, step) });
     showSlide(this, null);
-    if (document.activeElement.closest(".st-key-pills")) this.buttons.next.focus(); // They hold the arrows.
+    if (document.activeElement.closest(".st-key-scenario, [role=menu]")) this.buttons.next.focus(); // They hold the arrows.
     return this.tab === "turn" ? this.scene.turns.find((at) => at >= step) ?? step : step;
   }
 

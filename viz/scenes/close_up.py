@@ -93,7 +93,10 @@ class CloseUp:
     def part_facts(self, axis: int) -> dict[str, Any]:
         here, tried = self._value_before(axis), self.step.probe_values[self.row, axis]
         digits = self._digits(here, *tried)
-        facts = {"axis": self.plane.variable(axis), "here": self._value(here, digits)}
+        facts: dict[str, Any] = {
+            "axis": self.plane.variable(axis),
+            "here": self._value(here, digits),
+        }
         for side, value in enumerate(tried):
             outcome = "kept" if side == self.step.kept[self.row, axis] else "spurned"
             told = {**facts, "sign": Latex("+-"[side]), "value": self._value(value, digits)}
@@ -191,7 +194,7 @@ class CloseUp:
     def _tips(self, centre: Floats, steps: Floats) -> Floats:
         arms = np.diag(steps)[:2].repeat(2, axis=0)
         arms[1::2] *= -1
-        return np.clip(centre + arms, *np.transpose(self.plane.landscape.bounds))
+        return np.asarray(np.clip(centre + arms, *np.transpose(self.plane.landscape.bounds)))
 
     def _digits(self, *values: float) -> int:
         """Enough to tell the values apart, and one more."""

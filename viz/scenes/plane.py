@@ -121,7 +121,7 @@ class Plane:
         goal = "low" if landscape.sign > 0 else "high"
         keys: tuple[Key, ...] = (("■", DEEP, f"plane.{goal}{'_behind' * (dims > 2)}"),)
         stretch = np.ptp(self.xspan) / np.ptp(self.yspan)
-        usual = {
+        usual: dict[str, Any] = {
             "keys": keys if dims > 1 else (),
             "equal": dims > 1 and bool(1 / _MOST_STRETCH <= stretch <= _MOST_STRETCH),
             "phone_height": 22,

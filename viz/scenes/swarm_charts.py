@@ -115,9 +115,9 @@ class SwarmCharts:
             charts.append(progress_panel(title, _TIME, whole, self.curve, yspan))
         if self._counted:
             near = self._near[some].T
-            paths = np.stack([np.broadcast_to(times, near.shape), near], axis=2)
+            paths = np.stack([np.broadcast_to(times, near.shape), near], axis=2, dtype=float)
             lines = {"lines": trails(paths, times, group=np.arange(len(near)))}
-            title, yspan = Phrase("harmony_search.valleys"), (0, 1.05 * max(1, near.max()))
+            title, yspan = Phrase("harmony_search.valleys"), (0, 1.05 * max(1, int(near.max())))
             growing = (Layer("lines", "line", size=2.5, timed=True),)
             charts.append(Panel("valleys", title, _TIME, whole, xspan, yspan, growing, lines))
         self._yspans = {chart.name: chart.yspan for chart in charts if chart.name != PROGRESS}

@@ -31,7 +31,7 @@ def toolbar(visit: Visit) -> None:
                 _buttons(visit)
                 for key in rest:
                     knob(visit, key, settings, width=200)
-        _scenario_pills(visit)
+        _scenario_menu(visit)
     if st.session_state.pop("saving_scenario", False):
         step = Knob("step", "link", Whole(0, 10**9)).parse(st.query_params.get("step", ""))
         save_scenario(visit, settings, step or 0, shown, rest)
@@ -66,26 +66,20 @@ def _reset(visit: Visit) -> None:
     st.session_state.pop("last_scenario", None)
 
 
-def _scenario_pills(visit: Visit) -> None:
+def _scenario_menu(visit: Visit) -> None:
+    """Choosing the scenario that is already open starts it again."""
+    text = visit.text
     titles = {
-        scenario.id: as_plain_text(say(scenario.title, visit.text.lang))
+        scenario.id: as_plain_text(say(scenario.title, text.lang))
         for scenario in scenarios().values()
         if scenario.page == visit.page and scenario.lesson not in ("thesis", "lab")
     }
     active = active_scenario(visit.page, visit.link)
-    st.session_state["scenario"] = active.id if active and active.id in titles else None
-    st.container(key="pills").pills(
-        visit.text("app.scenarios"),
+    label = text("app.scenarios", count=len(titles))
+    st.menu_button(
+        text("app.scenario", title=titles[active.id]) if active and active.id in titles else label,
         list(titles),
-        format_func=titles.__getitem__,
         key="scenario",
-        on_change=_choose_scenario,
-        args=(visit,),
-        wrap=False,
+        format_func=titles.__getitem__,
+        on_click=lambda: visit.open(scenarios()[st.session_state["scenario"]]),
     )
-
-
-def _choose_scenario(visit: Visit) -> None:
-    """Pressing the scenario that is already chosen starts it again."""
-    if chosen := st.session_state["scenario"] or visit.link.scenario:
-        visit.open(scenarios()[chosen])

@@ -21,7 +21,8 @@ def evolve_model(
     Returns those that tie for first place.
     """
     size, margin = len(elite), 0.5 / elite.shape[1]
-    p, idle = elite.mean(axis=0), 0
+    p: Floats = elite.mean(axis=0)
+    idle = 0
     while idle < PATIENCE:
         samples = sample(p.clip(margin, 1 - margin), 2 * size, rng)
         pool, fitness = np.vstack([samples, elite]), np.append(memory(samples), values)

@@ -125,7 +125,7 @@ class BlurredPoints:
 
     @cached_property
     def _squared_blur(self) -> Floats:
-        return self.blur**2
+        return np.asarray(self.blur**2)
 
     @cached_property
     def _typical_blur(self) -> float:

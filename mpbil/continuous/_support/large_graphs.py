@@ -124,4 +124,5 @@ def _own_widths(distances: Floats) -> Floats:
         typical = np.median(distances[:, usual])
         unlikely = np.where(inner < 5 * typical, 0.01, 1e-3 / size)
         gaps = (chances < unlikely) & (outer > 10 * typical)
-    return 0.7 * distances[everyone, np.where(gaps, ranks, usual).min(axis=1).clip(max=usual)]
+    rank = np.where(gaps, ranks, usual).min(axis=1).clip(max=usual)
+    return np.asarray(0.7 * distances[everyone, rank])

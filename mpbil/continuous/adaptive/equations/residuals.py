@@ -125,7 +125,7 @@ class Residuals:
         """The length over which each variable is expected to matter."""
         size: Floats = np.abs(point).clip(NEAR_ZERO * self.width)
         # In a narrow box far from zero, it lies between the coordinate and the width.
-        return np.minimum(size, np.sqrt(size) * np.sqrt(self.width), out=size)
+        return size.clip(max=np.sqrt(size) * np.sqrt(self.width))
 
     def slopes(self, point: Floats, residuals: Floats, side: int = 1) -> Floats:
         """The Jacobian, by differences to one side, or to the other where that one is closed."""

@@ -110,7 +110,9 @@ def _noise(system: Residuals, point: Floats, rng: np.random.Generator) -> Floats
     step = math.sqrt(system.epsilon) * system.size(point) * rng.normal(size=system.dims)
     lines = [point + side * NOISE_LINE[:, None] * step for side in (1, -1)]
     rows = [system.at_each(system.fold(line)) for line in lines]
-    return np.nan_to_num(np.fmin(*(np.abs(np.diff(r, 3, axis=0)).max(axis=0) for r in rows)))
+    return np.asarray(
+        np.nan_to_num(np.fmin(*(np.abs(np.diff(r, 3, axis=0)).max(axis=0) for r in rows)))
+    )
 
 
 def _has_underflowed(model: LinearModel) -> bool:

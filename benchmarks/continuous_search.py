@@ -172,7 +172,7 @@ def ablation() -> None:
         "ridge": _typed("abs(x - y) + 0.1*abs(x + y - 1)", -2, 2, [[0.5, 0.5]]),
         "turned Rastrigin": _rastrigin(3),
     }
-    parts = {
+    parts: dict[str, AbstractContextManager[object]] = {
         "nothing": nullcontext(),
         "quasi-Newton steps": _without("newton.Newton.advance", lambda s, r: _giving_up(s, r, 1)),
         "clouds": _without("cloud.Cloud.advance", lambda s, r: _giving_up(s, r, 3)),

@@ -97,7 +97,7 @@ class _Recorder:
     def _close_wave(self, tally: MinimaTally) -> None:
         strides = self._strides + [self._last] * (len(WAYPOINTS) + 1 - len(self._strides))
         paths = np.stack([stride.points[:_MOST_PATHS] for stride in strides], axis=1)
-        costs = np.array([stride.nfev for stride in strides])
+        costs: Ints = np.array([stride.nfev for stride in strides])
         rough, states, some = self._rough, self._last.states, slice(_MOST_MINIMA)
         tally = replace(
             tally,

@@ -97,7 +97,8 @@ class _Story:
             },
         }
         title, spans = Phrase("minima_search.rule"), ((0, 1), (len(_TESTS), 0))
-        panels = [plane, Panel("rule", title, HIDDEN, HIDDEN, *spans, layers, marks)]
+        rule = Panel("rule", title, HIDDEN, HIDDEN, *spans, layers, marks, phone_height=27)
+        panels = [plane, rule]
         return panels + [parallel_panel(self.landscape.dims)] * (self.landscape.dims > 2)
 
     def cues(self) -> Iterator[Cue]:
@@ -160,7 +161,7 @@ class _Story:
     def record(self, number: int, before: MinimaTally | None, kind: str) -> Frame:
         tally = self.run.rounds[number].descents[kind].tally
         news = _news(before, tally)
-        marks = {"news": {**self.plane.place(tally.points[news]), "from_size": 110}}
+        marks: Rows = {"news": {**self.plane.place(tally.points[news]), "from_size": 110}}
         name = "found" if len(news) else "nothing_new"
         return self._frame(name, "record", number, tally, marks, tally.nfev, new=len(news))
 

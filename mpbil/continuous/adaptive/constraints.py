@@ -100,11 +100,15 @@ class Constraints:
         return np.nan_to_num(rises.mT / nudges[:, None], posinf=0, neginf=0)
 
 
+def _dense(matrix: Any) -> Floats:
+    return np.asarray(csr_array(matrix).toarray(), dtype=float)
+
+
 def _read_one(constraint: Any, problem: Problem) -> tuple[Measure, Floats, Floats]:
     measure: Measure
     match constraint:
-        case LinearConstraint() if (matrix := csr_array(constraint.A)).shape[-1] == problem.dims:
-            measure = partial(np.matvec, matrix.toarray())
+        case LinearConstraint() if (matrix := _dense(constraint.A)).shape[1] == problem.dims:
+            measure = partial(np.matvec, matrix)
         case NonlinearConstraint():
             measure = UserFunction(constraint.fun, "point", vector=True)
         case Bounds():

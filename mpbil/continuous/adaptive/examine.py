@@ -106,7 +106,7 @@ def _noise_band(ground: Ground, place: Floats, rng: np.random.Generator) -> floa
 def _falls_without_end(ground: Ground, place: Floats, spread: float) -> bool:
     """Toward a minimum, each closer look gains less than the last. Toward a pole it does not."""
     best, axes = ground.problem.best_value, np.eye(ground.dims)
-    radii = _POLE_RADII * ground.grain(np.maximum(np.abs(place), 1)).max()
+    radii = _POLE_RADII * float(ground.grain(np.abs(place).clip(min=1)).max())
     values = ground.values(place + radii[:, None, None] * np.concatenate([axes, -axes]))
     gains = values[:-1] - values[1:]
     steady = (gains[0] > 0) & (gains[1:] > 0.95 * gains[:-1]).all(axis=0)

@@ -38,7 +38,8 @@ class Dips:
         seeds = np.argsort(-merits)[:count]
         self.tried = np.concatenate([self.places[seeds], self.tried[:_MOST_DIPS]])
 
-        sizes = isolations[seeds] / np.sqrt(dims) * np.exp(rng.uniform(*np.log(_SIZES), len(seeds)))
+        small, large = np.log(_SIZES)
+        sizes = isolations[seeds] / np.sqrt(dims) * np.exp(rng.uniform(small, large, len(seeds)))
         shifts = _SHIFT * sizes[:, None] * rng.standard_normal((len(seeds), dims))
         wave = Descents(self.ground, *self.ground.evaluate(self.places[seeds] + shifts), sizes)
         wave.states[:], wave.hops, wave.hasty = State.CLOUD, True, True

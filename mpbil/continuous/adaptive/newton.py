@@ -78,7 +78,7 @@ class Newton:
         base, value, reach = wave.places[rows], wave.values[rows], wave.sizes[rows, None]
         slopes, curvatures, usable = self._probe(rows, base, value, self.arms[rows])
         held = np.where(slopes > 0, base <= ground.low, (base >= ground.high) | (slopes == 0))
-        scales = np.sqrt(np.maximum(np.abs(curvatures), np.abs(slopes) / reach))
+        scales: Floats = np.sqrt(np.maximum(np.abs(curvatures), np.abs(slopes) / reach))
         scales[scales == 0] = 1
         moves, changes = base - self.bases[rows], slopes - self.slopes[rows]
         self._learn(rows, moves * scales, changes / scales, held)

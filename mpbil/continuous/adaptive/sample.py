@@ -26,12 +26,13 @@ def even_points(count: int, dims: int, rng: np.random.Generator) -> Floats:
     ratio = 2.0
     for _ in range(40):  # the golden ratio's kin: the root of x^(dims + 1) = x + 1
         ratio = (1 + ratio) ** (1 / (dims + 1))
-    return (rng.random(dims) + np.outer(np.arange(count), ratio ** -np.arange(1.0, dims + 1))) % 1
+    strides = ratio ** -np.arange(1.0, dims + 1)
+    return np.asarray((rng.random(dims) + np.outer(np.arange(count), strides)) % 1)
 
 
 def draw_sample(archive: MinimaArchive, size: int, rng: np.random.Generator) -> Floats:
     ground, dims = archive.ground, archive.ground.dims
-    guesses = np.empty((0, dims))
+    guesses: Floats = np.empty((0, dims))
     if len(archive.values) > 1:
         donors = min(len(archive.values), max(archive.n_global, _FEWEST_DONORS))
         centres = rng.integers(donors, size=int(size * _NEARBY_SHARE))

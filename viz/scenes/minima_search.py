@@ -82,22 +82,22 @@ class _Story:
             Layer("hits", "text", INK, size=19, bold=True, apart=True),
         )
         layers = (
-            Layer("troughs", "rect", SILVER, opacity=0.5),
-            Layer("bars", "rect"),
+            Layer("troughs", "rect", SILVER, opacity=0.35),
+            Layer("bars", "rect", opacity=0.55),
             Layer("names", "text", size=15, align="left", bold=True, halo=False),
             Layer("amounts", "text", size=14, align="left", halo=False),
         )
         rows = np.arange(len(_TESTS))
         marks = {
-            "troughs": {"x": 0, "x2": 1, "y": rows + 0.35, "y2": rows + 0.53},
+            "troughs": {"x": 0, "x2": 1, "y": rows + 0.47, "y2": rows + 0.95},
             "names": {
                 "x": 0,
-                "y": rows + 0.17,
+                "y": rows + 0.25,
                 "label": [Phrase(f"minima_search.tests.{test}") for test in _TESTS],
             },
         }
         title, spans = Phrase("minima_search.rule"), ((0, 1), (len(_TESTS), 0))
-        rule = Panel("rule", title, HIDDEN, HIDDEN, *spans, layers, marks, phone_height=27)
+        rule = Panel("rule", title, HIDDEN, HIDDEN, *spans, layers, marks)
         panels = [plane, rule]
         return panels + [parallel_panel(self.landscape.dims)] * (self.landscape.dims > 2)
 
@@ -228,10 +228,10 @@ class _Story:
             for test, now, need in zip(_TESTS, has.tolist(), needs.tolist(), strict=True)
         ]
         lengths = np.where(passed, 1, has / needs.clip(1))
-        bars = {"x": 0, "x2": lengths, "y": rows + 0.35, "y2": rows + 0.53, "from_x2": 0}
+        bars = {"x": 0, "x2": lengths, "y": rows + 0.47, "y2": rows + 0.95, "from_x2": 0}
         return {
             "bars": {**bars, "color": np.where(passed, GREEN, ORANGE)},
-            "amounts": {"x": 0, "y": rows + 0.7, "label": amounts},
+            "amounts": {"x": 0.03, "y": rows + 0.71, "label": amounts},
         }
 
     def _frame(

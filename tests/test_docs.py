@@ -1,6 +1,8 @@
 """The manual's examples run, its links lead somewhere, and it names every setting."""
 
 import dataclasses
+import doctest
+import pkgutil
 import re
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -16,7 +18,7 @@ from viz.stages import STAGES
 from viz.walkthrough import active_scenario
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -29,13 +31,37 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/binary.md", "docs/continuous.md", "docs/results.md"]
+    "page",
+    [page for page in PAGES if blocks(page, "python") and page.stem != "player"],
+    ids=lambda page: page.name,
 )
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    examples = [code for code in blocks(page, "python") if "tcp://" not in code]
-    assert examples
-    exec("".join(examples), {})
+    names = {}
+    for code in blocks(page, "python"):
+        if code.startswith(">>>"):
+            example = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
+            assert not doctest.DocTestRunner().run(example, clear_globs=False).failed
+            names = example.globs
+        elif "tcp://" not in code:
+            exec(code, names)
+    assert names
+
+
+def test_every_dotted_name_in_the_docs_can_be_imported():
+    named = set(re.findall(r"\bmpbil(?:\.[A-Za-z_]\w*)+", "".join(map(words, PAGES))))
+    assert len(named) > 15
+    for name in named:
+        pkgutil.resolve_name(name)
+
+
+def test_each_lit_line_of_the_taught_engine_is_in_the_architecture():
+    sources = [
+        file for part in ("binary", "continuous") for file in ROOT.glob(f"mpbil/{part}/*.py")
+    ]
+    lines = set(re.findall(r"# line: (\w+)", "".join(map(words, sources))))
+    assert len(lines) > 30
+    assert not [line for line in lines if f"`{line}`" not in words("docs/architecture.md")]
 
 
 @by_page
@@ -60,15 +86,24 @@ def test_links_to_the_app_open_whole():
 
 
 @pytest.mark.parametrize(
-    ("page", "classes", "others"),
+    ("pages", "classes", "others"),
     [
-        ("binary", (binary.MultiPbilSettings, binary.BitSearchSettings, binary.GaSettings), STOPS),
-        ("continuous", continuous.MINIMA_PRESETS.values(), MESSAGES | FUNCTIONS),
+        (
+            ("binary", "bit-search"),
+            (binary.MultiPbilSettings, binary.BitSearchSettings, binary.GaSettings),
+            STOPS,
+        ),
+        (
+            ("continuous", "minima", "clustering"),
+            continuous.MINIMA_PRESETS.values(),
+            MESSAGES | FUNCTIONS,
+        ),
     ],
 )
-def test_every_setting_and_stop_is_described(page, classes, others):
+def test_every_setting_and_stop_is_described(pages, classes, others):
     names = {field.name for settings in classes for field in dataclasses.fields(settings)}
-    assert not [name for name in names | set(others) if f"`{name}`" not in words(f"docs/{page}.md")]
+    manual = "".join(words(f"docs/{page}.md") for page in pages)
+    assert not [name for name in names | set(others) if f"`{name}`" not in manual]
 
 
 def test_the_teachers_example_scenario_works(tmp_path):

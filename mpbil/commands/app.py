@@ -6,7 +6,7 @@ import socket
 import sys
 from pathlib import Path
 
-lazy from streamlit.web.cli import main as streamlit
+lazy from streamlit.web import cli
 
 from mpbil.errors import InputError, check_whole
 lazy from viz import lessons
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         options.append(f"--server.port={args.port}")
 
     # Streamlit puts the script's folder on the path, and reads the theme from there.
-    streamlit(["run", str(app_folder() / "app.py"), *options], prog_name="streamlit")
+    cli.main(["run", str(app_folder() / "app.py"), *options], prog_name="streamlit")
     return 0
 
 

@@ -110,6 +110,10 @@ class Table(Grid):
         has_cells = len(self.rows[row]) > 1 or not self.text
         spaces = has_cells if row < neighbour else 1 + any(model[: self._usual[0]])
         is_phrase = text.count(" ") > spaces and not is_value(filled[-1])
+        if row < neighbour and filled == self.rows[row][:1] and self._usual[0]:
+            # Alone above a column of names, it is a title unless it could be one of them.
+            is_short = " " not in text and len(text) <= len(model[0]) + 2
+            return not (_stem(text) == _stem(model[0]) or (has_cells and is_short))
         is_remark = _REMARK.match(text) and ":" not in "".join(model)
         return bool(is_remark or ((is_apart or is_phrase) and not is_tabular))
 

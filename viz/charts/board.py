@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from mpbil.core import Bits
 from viz.charts.marks import tiles
-from viz.charts.palette import GREEN, GREY, INK, NAVY, PAPER, PINK
+from viz.charts.palette import BLACK, GREEN, GREY, INK, NAVY, PAPER, PINK
 from viz.charts.panel import HIDDEN, Columns, Key, Layer, Panel, Span
 from viz.text import Phrase
 
@@ -29,6 +29,8 @@ _LAYERS = (
     Layer("lines", "segment", PAPER, size=1, opacity=0.5),
     Layer("boxes", "box", size=3),
     Layer("words", "text"),
+    Layer("plates", "rect", PINK),
+    Layer("tags", "text", bold=True, halo=False),
     Layer("buttons", "text", touch="click"),
 )
 
@@ -145,13 +147,22 @@ class Board:
         self._add(layer, key, opacity=look.pop("opacity", 1), **row, **look)
 
     def light(self, key: str, equal: Bits, spot: Spot, **look: Any) -> None:
-        """Tint the pixels in which a tile equals another."""
-        self.tile(key, np.where(equal, 1, np.nan), spot, layer="lit", opacity=0.7, **look)
+        """Light the pixels in which a tile equals another, and veil the rest."""
+        self.tile(key, equal, spot, layer="lit", opacity=0.93, **look)
 
     def pixel(
         self, key: str, spot: Spot, n_bits: int, bit: int, thick: float = 4, color: str = PINK
     ) -> None:
         self.box(key, *pixel_box(spot, n_bits, bit), color, thick)
+
+    def named_pixel(self, key: str, spot: Spot, n_bits: int, bit: int) -> None:
+        """The bit that a sum is worked for, with its number under it."""
+        left, _, right, bottom = pixel_box(spot, n_bits, bit)
+        self.pixel(key, spot, n_bits, bit)
+        name = Phrase("board.bit", {"bit": bit + 1})
+        x, y = (left + right) / 2, bottom + 0.28
+        self._add("plates", key, x=x - 0.62, x2=x + 0.62, y=y - 0.24, y2=y + 0.24)
+        self.words(key, name, x, y, BLACK, 15, "tags")
 
     def pixel_lines(self, spot: Spot, n_bits: int) -> None:
         """Thin lines between a tile's pixels, so that they can be counted and aimed at."""

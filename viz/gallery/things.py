@@ -8,6 +8,7 @@ import numpy as np
 
 from mpbil.core import Floats
 from mpbil.problems.gallery import Arm, Peaks, Reactors
+from viz.charts.curves import PROGRESS
 from viz.charts.palette import GREY, INK, group_color
 from viz.charts.panel import HIDDEN, Layer, Marks, Panel
 from viz.gallery import shapes, systems
@@ -23,7 +24,7 @@ _AT_REST = np.array([2.4, -0.35])
 class Poses:
     """All the poses at one shoulder. A descent is a grey arm that swings into place."""
 
-    show = PANEL, "map"
+    show = PANEL, PROGRESS
 
     def __init__(self, arm: Arm, answers: Floats) -> None:
         self.arm, self.answers, self._reach = arm, answers, systems.reach(arm)

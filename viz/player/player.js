@@ -122,7 +122,9 @@ class Player {
       [this.slots.menu.open, this.slots.take.textContent] = [false, this.data.labels.making];
       this.send("file", name);
     };
-    this.slots.files.replaceChildren(...files.map(([name, label]) => element("button", { onclick: () => ask(name) }, label)));
+    const table = files.find(([name]) => name === "csv");
+    Object.assign(this.slots.csv, { hidden: !table, title: table?.[1], onclick: () => ask("csv") });
+    this.slots.files.replaceChildren(...files.filter((each) => each !== table).map(([name, label]) => element("button", { onclick: () => ask(name) }, label)));
     if (file && file.id !== memory.file) {
       memory.file = file.id;
       download(file.name, new Blob([file.text], { type: "application/octet-stream" }));

@@ -13,6 +13,7 @@ WIDTH, HEIGHT = 12, 10.6
 EVIDENCE_WIDTH, EVIDENCE_HEIGHT = 10, 12
 _SCOUTS, _SEARCHES, _OPTIMA = 0.25, 2.55, 5.85  # where each band begins
 _LABELLED = 20  # optima up to which each has its count of arrivals under it
+_JOINTS = frozendict(quiet="bit_search.either", arrivals="bit_search.or")  # above these conditions
 
 
 class RoundBoard(Board):
@@ -125,15 +126,17 @@ def _bench(count: int) -> list[Spot]:
 
 def evidence_board(evidence: Evidence) -> Board:
     """A bar for each condition, which turns green when it is full."""
-    board = Board()
-    for row, (name, check) in enumerate(zip(Evidence._fields, evidence, strict=True)):
-        top = 0.7 + 2.4 * row
-        color = GREEN if check.holds and check.need else BLUE
+    board, middle, top = Board(), EVIDENCE_WIDTH / 2, 0.45
+    for name, check in zip(Evidence._fields, evidence, strict=True):
+        if name in _JOINTS:
+            board.words(f"{name}.joint", Phrase(_JOINTS[name]), middle, top, BLUE, 15, "tags")
+            top += 0.95
         share = min(check.have / check.need, 1) if check.need else 0
-        words = Phrase(f"bit_search.checks.{name}")
+        board.words(name, Phrase(f"bit_search.checks.{name}"), middle, top)
+        board.bar(f"{name}.track", 0, EVIDENCE_WIDTH, top + 1.25, SILVER, 0.3)
+        board.bar(name, 0, EVIDENCE_WIDTH * share, top + 1.25, GREEN if share == 1 else BLUE, 0.3)
         if check.need:
-            words = Phrase("bit_search.check", {"name": words, **check._asdict()})
-        board.words(name, words, EVIDENCE_WIDTH / 2, top, INK, 14)
-        board.bar(f"{name}.track", 0, EVIDENCE_WIDTH, top + 1.1, SILVER, 0.6)
-        board.bar(name, 0, EVIDENCE_WIDTH * share, top + 1.1, color, 0.6)
+            amount = Phrase("bit_search.check", check._asdict())
+            board.words(f"{name}.amount", amount, middle, top + 0.72, layer="tags")
+        top += 2.03
     return board

@@ -222,7 +222,8 @@ class _Story:
         easel, point, k = self.easel, self.subject.example, self.embedding.k
         row = self.embedding.eigenvectors[point, :k]
         facts = {"i": point + 1, "groups": k, "row": tuple(row / (np.linalg.norm(row) or 1))}
-        marks = {"plane": easel.plane(self._colors) | easel.actor(self.subject.home, point)}
+        plane = easel.plane(self._colors, counts=self._counts(self.subject.home, opacity=0))
+        marks = {"plane": plane | easel.actor(self.subject.home, point)}
         return easel.frame("entries", "map", facts, marks)
 
     def gap(self) -> Frame:
@@ -247,10 +248,7 @@ class _Story:
         subject, easel, point = self.subject, self.easel, self.links.pair[0]
         place, axes = subject.mapped, map_axes(self.embedding)
         marks: dict[str, Columns] = {**easel.points(place, self._colors), "names": {}}
-        if self.facts["dots"] <= 14:
-            centres = middles(np.column_stack([place["x"], place["y"]]), self.dots)
-            tops = [place["y"][self.dots == dot].max() for dot in range(len(centres))]
-            marks["counts"] = {"x": centres[:, 0], "y": tops, "label": self._dot_labels()}
+        marks["counts"] = self._counts(place)
         if self._brush is not None:
             marks["brush"] = dict(zip(("x", "y", "x2", "y2"), self._brush.ravel(), strict=True))
         facts = {**self.facts, "i": point + 1, "place": tuple(picked(place, point).values())}
@@ -262,6 +260,16 @@ class _Story:
                 opacity = np.where(np.isin(subject.keys, lit), 1, 0.12)
                 rows["points"] = {**rows["points"], "opacity": opacity}
         return easel.frame(kind, "map", facts, both, ("map", "plane"), seconds=1.2)
+
+    def _counts(self, place: Columns, opacity: float = 1) -> Columns:
+        """A label over each dot's points. Unseen on the plane, they fly to the map with them."""
+        if self.facts["dots"] > 14:
+            return {}
+        centres = middles(np.column_stack([place["x"], place["y"]]), self.dots)
+        keys = np.arange(len(centres))
+        tops = [place["y"][self.dots == dot].max() for dot in keys]
+        rows = {"key": keys, "x": centres[:, 0], "y": tops, "label": self._dot_labels()}
+        return {**rows, "opacity": opacity}
 
     def _dot_labels(self) -> list[object]:
         members = [np.flatnonzero(self.dots == dot) + 1 for dot in range(self.facts["dots"])]

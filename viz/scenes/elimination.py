@@ -10,8 +10,9 @@ import numpy as np
 from mpbil.binary import elimination_scores
 from mpbil.binary.elimination import Referee
 from viz.charts import bit_rows as rows
-from viz.charts.board import board_panel
+from viz.charts.board import across, board_panel
 from viz.charts.curves import curve, head, progress_panel
+from viz.charts.marks import tiles
 from viz.charts.palette import GREEN, GREY, RED
 from viz.charts.panel import Axis, Columns, Layer, Marks, Panel
 from viz.rules import is_own
@@ -28,6 +29,7 @@ GROUPS = ("multi", "targets")
 IN_VIEW = ("elimination", "elimination_threshold")
 
 _BY_DISTANCE = ("proximity", "euclidean", "sum_ratio")
+_MOST_LOST = 3  # targets that the last chart has room for
 
 
 def scene(settings: Settings) -> Scene:
@@ -114,7 +116,7 @@ class _Story:
 
     def panels(self) -> list[Panel]:
         longest = max(self.run.spent[-1], self.unchecked.spent[-1] if self.unchecked else 0)
-        axes = Axis("charts.generation", "whole"), Axis()
+        axes = Axis("charts.generation", "whole"), Axis("charts.evaluations")
         cost = progress_panel(
             Phrase("elimination.cost"), *axes, self.curve, (0, 1.08 * longest), "line"
         )
@@ -124,6 +126,7 @@ class _Story:
             Layer(
                 "amount", "text", GREEN, size=16, align="right", indent=-0.5, lift=0.8, bold=True
             ),
+            Layer("lost", "tile", RED),
         )
         dashed = Layer("without", "line", RED, "elimination.without", 2.5, dashed=True, timed=True)
         without = {"without": _cost(self.unchecked)} if self.unchecked else {}
@@ -155,6 +158,7 @@ class _Story:
             ("board", "progress") if self.has_wall else ("models", "board" if pair else "progress")
         )
         kind, line = self._kind(moment, pair)
+        lost = self._lost(reach, tallest) if kind == "end_lost" else {}
         return Frame(
             kind,
             line,
@@ -163,7 +167,7 @@ class _Story:
             {
                 "board": elimination_board(run, moment, pair, facts["threshold"]).marks(),
                 "models": heatmap,
-                "progress": self._saving(now),
+                "progress": {**self._saving(now), "lost": lost},
             },
             now,
             {"progress": ((0, 1.03 * reach), (0, 1.12 * tallest))},
@@ -261,6 +265,24 @@ class _Story:
             **facts,
             "working": Phrase(f"elimination.working.{self.rule}", facts) if shown else "",
         }
+
+    def _lost(self, reach: int, tallest: int) -> Columns:
+        """The price of the saving, under the curves: targets that only the other run found."""
+        if not self.unchecked or not self.has_wall:
+            return {}
+        missing = timeline.moments(self.unchecked)[-1].found & ~self.moments[-1].found
+        targets = np.flatnonzero(missing)[:_MOST_LOST]
+        return tiles(
+            self.icons[targets],
+            across(self.icons.shape[1]),
+            x=reach * (0.87 - 0.24 * np.arange(len(targets))),
+            y=0.25 * tallest,
+            size=0.21 * reach,
+            edge=RED,
+            label=[
+                Phrase("elimination.missing", {"target": each + 1}) for each in targets.tolist()
+            ],
+        )
 
     def _saving(self, generation: int) -> Marks:
         spent = _spent_by(self.run, generation)

@@ -100,7 +100,7 @@ class _Story:
         run, invite = self.run, Phrase("evolution.invite")
         layers = (
             Layer("trails", "line", BLUE, size=1.5, opacity=0.6, timed=True),
-            Layer("followed", "line", PINK, size=3, timed=True),
+            Layer("followed", "line", PINK, "evolution.followed", size=3, timed=True),
             Layer("models", "point", NAVY, size=8 if self.named else 5),
         )
         drawn = spaced(run.n_models, _MOST_TRAILS)
@@ -110,8 +110,9 @@ class _Story:
             "y": -0.5,
             "y2": run.generations + 0.5,
         }
+        keys = (*STATE_KEYS, ("□", PINK, "evolution.followed"))
         wall = board_panel(
-            Phrase("evolution.wall"), 11, 10, keys=STATE_KEYS, touch="click", invite=invite
+            Phrase("evolution.wall"), 11, 10, keys=keys, touch="click", invite=invite
         )
         return [
             *[wall, board_panel(Phrase("evolution.piles"), 11, 10, "piles", keys=STATE_KEYS)]
@@ -216,11 +217,11 @@ class _Story:
         model_views.draw_wall(board, self.run, moment, self.spots, self.named)
         if moment.snapshot and moment.kind == "generation":
             update = moment.snapshot.update
-            board.pixel(
+            board.named_pixel(
                 f"bit{moment.generation}", self.spots[update.model], self.n_bits, update.bit
             )
-        x, y, size = self.spots[self.followed]
-        board.rule("followed", x - size / 2, y - 0.55 * size, x + size / 2, y - 0.55 * size, PINK)
+        x, y, half = self.spots[self.followed].scaled(0.54)
+        board.box("followed", x - half, y - half, x + half, y + half, PINK)
         return board.marks()
 
     def _piles(self, moment: timeline.Moment) -> Marks:

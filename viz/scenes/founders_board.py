@@ -94,7 +94,7 @@ class FoundersBoard:
         for model, spot in enumerate(spots):
             label = model_name(model) if named else None
             board.tile(f"string{self.founders[model]}", self.creation.p[model], spot, label=label)
-        board.pixel("bit", spots[0], self.strings.shape[1], 0)
+        board.named_pixel("bit", spots[0], self.strings.shape[1], 0)
         return board
 
     def closest_model(self, row: int) -> int:

@@ -19,7 +19,7 @@ from viz.text import Phrase
 type Told = tuple[str, dict[str, Any], Board]
 
 _COLUMNS = 5
-_FLOOR, _TALLEST = 9.9, 3.9  # of the bars of reward
+_FLOOR, _TALLEST = 9.9, 3.5  # of the bars of reward
 _FAMILIES = 3
 
 
@@ -139,8 +139,11 @@ class GaBoards:
         raw = shared_fitness(step.merit, np.ones(len(step.merit)), self.beta)[rows]
         crowds = step.niche_counts[rows]
         rewards = raw / crowds if shared else raw
-        # Later crowds leave mere slivers, so then both sets of bars are drawn to the same total.
-        before = raw * (rewards.sum() / (raw.sum() or 1) if isinstance(step, GaSnapshot) else 1)
+        # Later crowds leave mere slivers, so then the shared bars are magnified, and say so.
+        zoom = max(1, int(crowds.min())) if isinstance(step, GaSnapshot) else 1
+        before = raw / zoom
+        if zoom > 1:
+            board.words("zoom", Phrase("sharing_ga.zoom", {"zoom": zoom}), 5.5, 5.55, GREEN, 17)
         scale = _TALLEST / (max(rewards.max(), before.max()) or 1)
         for place, row in enumerate(rows):
             x, key = 5.5 + (place - (len(rows) - 1) / 2) * pitch, f"{step.generation}.{row}"
@@ -152,6 +155,8 @@ class GaBoards:
             )
             if shared:
                 board.column(f"raw{key}", x - 0.45, _FLOOR, scale * before[place], SILVER, 0.8)
+                claim, top = number(raw[place], "sharing_ga.reward"), scale * before[place]
+                board.words(f"raw{key}", claim, x - 0.45, _FLOOR - top - 0.3, GREY)
                 board.tile(
                     f"crowd{key}",
                     _dots(crowds[place], float(crowds.max())),

@@ -115,7 +115,7 @@ class _Story:
         return self.plane.panel(
             "harmony_search.plane",
             Layer("guides", "segment", size=1.6, dashed=True),
-            Layer("heaps", "point", NAVY, opacity=0.16),
+            Layer("heaps", "point", opacity=0.5),
             Layer("swarm", "point", NAVY, "harmony_search.member", dot, timed=True),
             Layer("lent", "arrow", size=3.5),
             Layer("donors", "point", ORANGE, "harmony_search.donor", 17),

@@ -48,6 +48,8 @@ class _Story:
             self.acts.append(Act(subject, "plane", plane_kmeans(settings, subject.grouping)))
         if settings.space != "plane":
             self.acts.append(Act(subject, "map", subject.grouping))
+        if len(self.acts) > 1 and not self.placed:  # A placed centre keeps its colour in both.
+            self.acts[0].dress_like(self.acts[1])
 
     @cached_property
     def panels(self) -> dict[str, Panel]:
@@ -87,7 +89,7 @@ class _Story:
             act.space: spread_within(act.rows, labels) / (spread_within(act.rows, 0 * labels) or 1)
             for act in self.acts
         }
-        old = plane.grouping.clustering.labels
+        old = plane.looks[plane.grouping.clustering.labels]
         marks = {"map": mapped.members("map", old), "plane": plane.members("plane", old)}
         kind = "arrival" if facts["map"] < _TIGHT * facts["plane"] else "arrival_loose"
         return mapped.staged(kind, "seed", facts, marks, ("map", "plane"), seconds=1.2)

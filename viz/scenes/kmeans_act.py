@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
 
 import mpbil
 from mpbil.continuous._support.distances import squared_distances
@@ -47,6 +48,7 @@ class Act:
         self.drawn_as_is = (
             on_plane and subject.dims <= 2 and not (subject.plane and subject.dims == 1)
         )
+        self.looks = np.arange(self.k)  # each group's colour and shape
         every = grouping.kmeans
         self.steps = every if len(every) <= _MOST_STEPS else every[: _MOST_STEPS - 2] + every[-2:]
         self.curve = curve(np.arange(1, len(self.steps)), [step.inertia for step in self.steps[1:]])
@@ -73,6 +75,20 @@ class Act:
             least = min(tried(k).inertia, float(inertias.min()))
             facts |= {"trials": _TRIALS, "lucky": int((inertias <= 1.01 * least + 1e-9).sum())}
         return facts
+
+    def dress_like(self, other: Act) -> None:
+        """Give each group the look of the other run's group with which it shares most points."""
+        shared = np.zeros((self.k, max(self.k, other.k)))
+        np.add.at(shared, (self.grouping.clustering.labels, other.grouping.clustering.labels), 1)
+        self.looks = linear_sum_assignment(shared, maximize=True)[1]
+
+    def _color(self, group: int) -> str:
+        return group_color(int(self.looks[group]))
+
+    def _dressed(self, rows: Columns) -> Columns:
+        if "group" not in rows:
+            return rows
+        return {**rows, "group": np.append(self.looks, -1)[rows["group"]]}
 
     def picture(self, name: str, placed: list[int]) -> Panel:
         subject = self.subject
@@ -159,7 +175,11 @@ class Act:
         **more: Any,
     ) -> Frame:
         """The landscape would hide the cells, so it shows only before and after k-means."""
-        large, marks = show[0], dict(marks)
+        large = show[0]
+        marks = {
+            name: {layer: self._dressed(rows) for layer, rows in layers.items()}
+            for name, layers in marks.items()
+        }
         if line not in ("seed", "result"):
             marks["plane"] = {**self.subject.no_ground, **marks["plane"]}
         small = {name: f"small_{name}" for name in ("plane", "map") if name != large}
@@ -296,7 +316,7 @@ class Act:
         picture["rivals"] = joining(picked(self.place, [point, point]), ends)
         clean = np.where(squared < 1e-18 * self.rows.var(axis=0).sum(), 0.0, squared)
         facts |= {"rival": rival + 1, "near": clean[own], "far": clean[rival]}
-        facts |= {"own": group_color(own), "other": group_color(rival)}
+        facts |= {"own": self._color(own), "other": self._color(rival)}
         if self.k == 1:
             return "alone", facts
         if self.space == "map" or self.subject.dims != 2:
@@ -314,7 +334,7 @@ class Act:
             sizes.argmin() if not sizes.all() else (shifts / (shifts.max() or 1)).round(9).argmax()
         )
         facts = {"centre": centre + 1, "size": int(sizes[centre]), "shift": shifts[centre]}
-        facts |= {"own": group_color(centre), "mean": tuple(step.centres[centre, :2])}
+        facts |= {"own": self._color(centre), "mean": tuple(step.centres[centre, :2])}
         facts["sum"] = tuple(self.rows[step.labels == centre, :2].sum(axis=0))
         if not sizes.all():
             return "jump", facts

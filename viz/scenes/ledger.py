@@ -29,7 +29,7 @@ class Ledger:
         assert self._landscape.known is not None
         self._known, groups = self._landscape.known, self._run.groups
         self.minima, self.score = self._known.minima, self._known.score(self._run.result.xl)
-        homes = nearest_minimum(self._landscape, groups.points)
+        self._homes = homes = nearest_minimum(self._landscape, groups.points)
         nearby = self._among(homes)
         started = self._among(valley_of(self._landscape, groups.points[groups.starts]))
         # Centres that were clicked also set k, and so cut the map short: it is not to blame.
@@ -54,6 +54,16 @@ class Ledger:
             squared = squared_distances(places, places)
             shares[present] = (squared <= _APART**2 * squared.max() / 4).sum(axis=1) > 1
         return shares
+
+    def merges(self) -> tuple[Ints, Ints]:
+        """Minima that had members but no start, and the start of the group that took most."""
+        groups, pairs = self._run.groups, []
+        for minimum in np.flatnonzero((self.lost_at == 1) | (self.lost_at == 2)):
+            taken = np.bincount(groups.labels[self._homes == minimum], minlength=1)
+            starts = groups.starts[groups.labels[groups.starts] == taken.argmax()]
+            pairs += [(minimum, start) for start in starts[:1] if taken.any()]
+        minima, starts = np.array(pairs, dtype=int).reshape(-1, 2).T
+        return minima, starts
 
     def facts(self) -> dict[str, Any]:
         losses = np.bincount(self.lost_at, minlength=len(STAGES))[: len(STAGES)]

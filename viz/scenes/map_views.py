@@ -62,6 +62,7 @@ def plane_panel(subject: Subject, name: str = "plane", **more: Any) -> Panel:
         ),
         Layer("actor", "ring", RED, size=1.3 * dot + 8),
         Layer("tags", "text", INK, size=16, bold=True, lift=1.1 + dot / 25),
+        Layer("counts", "text", INK, size=16, bold=True, lift=1.3),
         # Unseen, and only in the frames whose points may be moved.
         Layer("handles", "point", RED, size=dot, opacity=0.01, touch="drag"),
     )
@@ -108,8 +109,8 @@ def matrix_panel(name: str, size: int) -> Panel:
         Layer("image", "image"),
         Layer("paper", "rect", MIST),
         Layer("cells", "rect", BLUE),
-        Layer("digits", "text", INK, size=17, halo=False),
-        Layer("heads", "text", INK, size=17, bold=True, halo=False),
+        Layer("digits", "text", INK, size=17, halo=False, room=4 * size),
+        Layer("heads", "text", INK, size=17, bold=True, halo=False, room=3 * size),
         Layer("boxes", "box", ORANGE, size=2.5),
     )
     first = -0.3 if size <= BY_HAND else 0.5 - size / 100

@@ -22,6 +22,7 @@ from viz.text import Phrase
 
 IN_VIEW = ("function", "method")
 _TESTS = tuple(MinimaEvidence.__dataclass_fields__)
+_MOST_NAMED = 6  # local optima that each carry the word
 _MOST_LABELS = 40
 _DECIMALS = 12  # of the best value: past them there is mostly rounding error
 _LAST = len(WAYPOINTS)
@@ -79,6 +80,7 @@ class _Story:
             Layer("cloud", "point", PINK, "minima_search.cloud", 13),
             Layer("news", "ring", RED, "minima_search.new", 38),
             Layer("pole", "point", RED, size=30, shape="x"),
+            Layer("lesser", "text", SLATE, size=15, apart=True),
             Layer("hits", "text", INK, size=19, bold=True, apart=True),
         )
         layers = (
@@ -180,7 +182,7 @@ class _Story:
     def end(self, known: MinimaTally | None) -> Frame:
         result, place = self.run.result, self.plane.place
         kind = "failed" if not result.success else "end" if result.shape == "points" else "run_on"
-        marks: Rows = {} if len(result.xl_local) else {"local": {}}
+        marks: Rows = {} if len(result.xl_local) else {"local": {}, "lesser": {}}
         if not result.success:  # What it holds is no answer, and must not look like one.
             marks |= {"optima": {**place(result.xl), "color": RED}, "hits": {}}
         if result.stop == "unbounded":
@@ -215,7 +217,10 @@ class _Story:
         if tally.n_global > _MOST_LABELS:
             return {"optima": {**optima, "size": 10}, "local": local}
         labels = [f"×{count}" for count in tally.hits[best]]
-        return {"optima": optima, "local": local, "hits": {**optima, "label": labels}}
+        marks = {"optima": optima, "local": local, "hits": {**optima, "label": labels}}
+        if 0 < (count := len(local["key"])) <= _MOST_NAMED:
+            marks["lesser"] = {**local, "label": [Phrase("minima_search.lesser")] * count}
+        return marks
 
     def _rule(self, number: int) -> Rows:
         """The stopping rule as it stood at the end of that round."""

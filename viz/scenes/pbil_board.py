@@ -36,7 +36,7 @@ class PbilBoard:
     def dealt(self, index: int, scored: bool, chosen: bool) -> Board:
         step = self.steps[index]
         board, colors = self._vector(index, step.p_before), self._actors(step) if chosen else {}
-        board.pixel("focus", _VECTOR, self.n_bits, self.focus)
+        board.named_pixel("focus", _VECTOR, self.n_bits, self.focus)
         for row, slot in enumerate(self.slots):
             labelled = scored and (len(self.slots) <= _LABELLED_SAMPLES or row in colors)
             board.tile(
@@ -56,7 +56,7 @@ class PbilBoard:
     def pulled(self, index: int) -> Board:
         step = self.steps[index]
         board = self._vector(index, step.p_learned)
-        board.pixel("focus", _VECTOR, self.n_bits, self.focus)
+        board.named_pixel("focus", _VECTOR, self.n_bits, self.focus)
         for color, spot in self._beside(board, step, 1):
             board.pixel(f"focus{color}", spot, self.n_bits, self.focus)
             board.arrow(

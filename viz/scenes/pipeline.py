@@ -102,6 +102,7 @@ class _Story:
             "pipeline.plane",
             Layer("paths", "segment", size=2.5),
             points,
+            Layer("merges", "arrow", RED, "pipeline.merged", 4),
             Layer("starts", "point", INK, "pipeline.start", 7),
             Layer("local", "point", ORANGE, "pipeline.local", 12, "triangle-up"),
             Layer("answers", "point", INK, "pipeline.answer", 14, "diamond"),
@@ -152,8 +153,13 @@ class _Story:
         chosen = np.isin(self.some, groups.starts)
         points = {**self._on_plane(), "group": groups.labels[self.some]}
         points |= {"size": np.where(chosen, 22, self.dot), "opacity": np.where(chosen, 1, 0.75)}
-        starts = self.plane.place(groups.points[groups.starts])
-        return self._frame("groups", "choose", 3, {"plane": {"points": points, "starts": starts}})
+        marks = {"points": points, "starts": self.plane.place(groups.points[groups.starts])}
+        if self.ledger and len((merged := self.ledger.merges())[0]):
+            minima, starts = merged
+            marks["merges"] = self.plane.segments(self.ledger.minima[minima], groups.points[starts])
+            # Colours repeat, so the groups that lost nothing recede.
+            points["opacity"] = np.where(np.isin(points["group"], groups.labels[starts]), 1, 0.25)
+        return self._frame("groups", "choose", 3, {"plane": marks})
 
     def polish(self) -> Frame:
         groups, paths = self.run.groups, self.run.paths

@@ -61,7 +61,11 @@ class SwarmCharts:
             return {}
         place, near = self._plane.place(known.minima), self._near[index]
         sizes = (_FULL_HEAP * np.sqrt(near / self._swarm.size)).round()
-        return {"counts": {**place, "label": near}, "heaps": {**place, "size": sizes}}
+        groups = np.arange(len(near))  # A heap has the colour of its line in the chart of valleys.
+        return {
+            "counts": {**place, "label": near},
+            "heaps": {**place, "size": sizes, "group": groups},
+        }
 
     def spans(self, time: int) -> dict[str, View]:
         """The time axis doubles as a long run goes on, since most happens early."""

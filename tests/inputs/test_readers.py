@@ -390,3 +390,31 @@ def test_what_was_skipped_is_said(caplog):
         points("Survey\nname,x,y\n" + NAMED + "\nSource: a ruler")
         targets("0011\n1100\n0011")
     assert caplog.messages == ["Skipped rows 1-2,6 and column 1.", "Skipped row 3."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P1: 1.5, 2\nP2: 3.5, 4",
+        "x, y\nP1: 1, 2\nP2: 3, 4",
+        "A 1, 2\nB 3, 4",
+        "a=1.5; 2\nb=3; 4",
+        "2, 1.5 # first\n4, 3 # second",
+    ],
+)
+def test_a_number_that_shares_a_cell_with_a_name_is_not_lost(text):
+    with pytest.raises(InputError) as refusal:
+        parse_points(text)
+    assert refusal.value.code == "ambiguous_name"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Plot 7, 1.5, 2\nPlot 9, 3, 4",
+        "month,a,b\nJan 2020,1.5,2\nFeb 2020,3,4",
+        "P1: 1.5 2\nP2: 3 4",
+    ],
+)
+def test_numbered_names_are_skipped(text):
+    assert parse_points(text).tolist() == [[1.5, 2], [3, 4]]

@@ -9,13 +9,14 @@ import numpy as np
 
 from mpbil.errors import InputError
 from mpbil.inputs.files.cells import counts_up, is_value, is_whole, number, shown
-from mpbil.inputs.files.table import Table
+from mpbil.inputs.files.table import Table, is_label
 from mpbil.inputs.files.workbook import UNSTORED
 
 _MOST_TOTALS = 3  # such as a sum, a mean and a deviation
 _SUMMARY = r"(?:grand )?totals?|sum|mean|average|median|std|stdev|soma|média|mediana"
 _is_summary = re.compile(f"(?:{_SUMMARY}):?", re.I).fullmatch
 _is_coordinate = re.compile(r"[txyz]_?[0-9]*", re.I).fullmatch
+_pieces = re.compile(r"[0-9]+:[0-9]{2}\b|[^\s:=#()]+").findall  # a time of day is one
 
 
 def spans(numbers: list[int]) -> str:
@@ -55,6 +56,8 @@ def data_rows(table: Table) -> dict[int, list[str]]:
         del table.body[len(rows) - _totals(table, rows) :]
     if table.columns[1:] and not table.bits and not table.choices.get("columns"):
         _doubt_counters(table, rows[: len(table.body)])
+    if not table.bits and not table.choices.get("columns"):
+        _doubt_names(table)
     return dict(zip(table.body, rows, strict=False))
 
 
@@ -115,6 +118,33 @@ def _doubt_counters(table: Table, rows: list[list[str]]) -> None:
                 row=table.body[0],
                 column=at + 1,
                 others=spans([other + 1 for other in table.columns if other != at]),
+            )
+
+
+def _doubt_names(table: Table) -> None:
+    """A skipped cell beside the data may hold a coordinate too, as in `P1: 1.5, 2`."""
+    for at, edge in (table.columns[0] - 1, -1), (table.columns[-1] + 1, 0):
+        if not 0 <= at < table.width or (table.titles and is_label(table.titles[at])):
+            continue
+        cells = table.column(at)
+        split = [pieces for pieces in map(_pieces, cells) if pieces[1:] and is_value(pieces[edge])]
+        if 2 * len(split) <= len(cells):
+            continue
+        numbers = [pieces.pop(edge) for pieces in split]
+        is_series = len({*map(tuple, split)}) == 1 and len({*numbers}) == len(numbers)  # Plot 7
+        is_titled = table.titles and not _is_coordinate(table.titles[at])
+        is_signed = re.search("[:=(]", cells[0])
+        if is_signed or not all(map(is_whole, numbers)) or not (is_series or is_titled):
+            row = next(
+                row for row, cell in zip(table.body, cells, strict=True) if _pieces(cell)[1:]
+            )
+            raise InputError(
+                "ambiguous_name",
+                "Row {row} has “{text}”, which may be a name or hold a coordinate. Give the number "
+                "a cell of its own to read it, or set columns to {others} to skip it.",
+                row=row,
+                text=shown(table.rows[row][at]),
+                others=spans([other + 1 for other in table.columns]),
             )
 
 

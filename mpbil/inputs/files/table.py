@@ -15,7 +15,7 @@ _COMMENT = re.compile(r"(?:#+|%+|//|```)\s*")
 _REMARK = re.compile(r"[^\d:]{3,}:")  # Source: is one, and T3: is a name
 # Headers of whole numbers that only describe a row. A counter must also count.
 _ID = r"(?:.*[ _.-])?id|id[ _].*|(?-i:.*[a-z]I[Dd])|#|index|índice|unnamed: 0"
-_is_label = re.compile(f"{_ID}|label|cluster|classe?|group|name|rótulo|grupo|nome", re.I).fullmatch
+is_label = re.compile(f"{_ID}|label|cluster|classe?|group|name|rótulo|grupo|nome", re.I).fullmatch
 _is_counter = re.compile(r"n|n[or]\.?|n[º°]|i|row|linha|point|ponto|target|alvo", re.I).fullmatch
 _stem = partial(re.compile("[0-9]+").sub, "")
 
@@ -76,7 +76,7 @@ class Table(Grid):
         corner, *others = self.rows[row][: self.width_of(row)]
         cells = list(filter(None, self.cells(row, self._usual)))
         if any(map(is_value, cells)):  # pandas writes ,0,1, and no bit is a 2
-            is_named = corner[1:] and (_is_label(corner) or _is_counter(corner))
+            is_named = corner[1:] and (is_label(corner) or _is_counter(corner))
             is_index = (is_named or (not corner and self._usual[0] == 0)) and counts_up(others)
             is_series = self.bits and "2" in cells and counts_up(cells)
             return bool(not self.header and ((is_index and others[0] in "01") or is_series))
@@ -133,7 +133,7 @@ class Table(Grid):
 
     def _holds_data(self, place: int) -> bool:
         title = self.titles[place] if self.titles else "?"
-        if self.width > 1 and (_is_label(title) or (not title and place == 0)):
+        if self.width > 1 and (is_label(title) or (not title and place == 0)):
             return not all(number(c).is_integer() or not is_value(c) for c in self.column(place))
         first = [cell.rstrip(".") for row in self.body[:3] for cell in self.cells(row, [place])]
         may_count = _is_counter(title) or (self.bits and "2" in first)

@@ -178,3 +178,16 @@ def test_constraints_keep_solutions_on_their_edge():
 def test_bad_functions_are_refused(func):
     with pytest.raises(InputError):
         find_roots(func, BOX, rng=0)
+
+
+@pytest.mark.parametrize("text", ["sqrt(abs(sin(x))) = 0", "abs(cbrt(sin(x))) = 0"])
+def test_roots_at_cusps(text):
+    result = solve(text, "-1 10")
+    assert np.sort(result.xl[:, 0]) == pytest.approx(pi * np.arange(4), abs=1e-9)
+
+
+def test_a_root_on_the_edge_of_a_constraint_is_listed_once():
+    edge = LinearConstraint([[1, 0]], 0, 1)
+    result = find_roots(lambda x: [x[0] ** 2 - 1, x[1]], BOX, constraints=edge, rng=0)
+    assert result.success
+    assert result.xl == pytest.approx(np.array([[1, 0]]), abs=1e-9)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
+
 from mpbil.continuous.adaptive.equations.model import LinearModel
 from mpbil.core import Floats
 
@@ -13,6 +15,7 @@ NO_GAIN = 1e-15  # of the value
 WORTHWHILE = 0.1  # of the gap to the target: after a smaller gain, the slopes are measured again
 SLOW = 0.8  # of the gap, if so much is left from one measurement of the slopes to the next
 CLOSE_TO_TARGET = 1e-3  # of the value: a fit this near the best is finished, however slowly
+CUSP_REACH, CUSP_STEPS = 1e4, 50  # zero levels, and crosses of probes
 
 
 class Descent:
@@ -52,6 +55,24 @@ class Descent:
             self.model.measure()
             if not self._try(self.model.propose(self.radius)):
                 return
+
+    def close_in_on_cusp(self) -> None:
+        """Slopes stall a few difference steps from a root like that of √|x|, so do without them."""
+        model, system = self.model, self.model.system
+        reach = CUSP_REACH * system.zero_level(model.point, model.slopes)
+        if model.is_zero or not (np.abs(model.residuals) <= reach).all():
+            return
+        steps = np.diag(math.sqrt(system.epsilon) * system.size(model.point))
+        for _ in range(CUSP_STEPS):
+            trials = system.clip(model.point + np.vstack([steps, -steps]))
+            rows = system.at_each(trials)
+            best = np.argmin([*map(model.value, rows)])
+            if model.value(rows[best]) < model.value(model.residuals):
+                model.point, model.residuals = trials[best], rows[best]
+                steps *= 2
+            else:
+                steps /= 4
+        model.measure()
 
     def _try(self, trial: Floats) -> bool:
         """Step to `trial` if it is lower, and adapt the radius. Say if the model is still good."""

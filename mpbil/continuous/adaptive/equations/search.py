@@ -97,10 +97,14 @@ class Search:
         descent = Descent(model, archive.level if archive.level < math.inf else 0, patience)
         if known := descent.run(archive.destination if origin != "lowest" else lambda *_: None):
             return descent.path, known, "known"
+        if not system.is_fit and not system.noise:
+            descent.close_in_on_cusp()
         if self._is_candidate(descent, residuals):
             if known := archive.twin(model):
                 return descent.path, known, "known"
             solution = examine(model, met_at or system.nfev, self.rng)
+            if solution and not solution.on_curve and (known := archive.twin(model)):
+                return descent.path, known, "known"  # polishing took it there
             if solution and archive.add(solution):
                 return descent.path, solution, "curve" if solution.on_curve else "new"
         return descent.path, None, "blind" if is_blind else "stalled"

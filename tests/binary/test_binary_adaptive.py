@@ -207,3 +207,19 @@ def test_rounds_tell_what_happened():
         np.testing.assert_array_equal(step.found[step.reached], step.ends)
         known = binary.TargetSet(step.found)
     assert step.evidence.stop == "all_explained" and len(step.found) == 12
+
+
+@pytest.mark.parametrize("preset", ["adaptive", "repaired"])
+def test_noise_that_parts_equal_optima_is_no_success(preset):
+    targets, noise = binary.simulate_targets(4, 16, 6, rng=0), np.random.default_rng(0)
+    result = binary.multi_pbil(
+        lambda x: targets(x) + noise.normal(0, 1e-3, len(x)), 16, preset=preset, rng=0
+    )
+    assert not result.success
+    assert result.stop == "noisy" or preset == "repaired"
+
+
+def test_a_slight_lead_that_repeats_is_a_success():
+    targets = binary.simulate_targets(4, 16, 6, rng=0)
+    result = binary.multi_pbil(lambda x: targets(x) + x @ np.sqrt(np.arange(16)) / 1e4, 16, rng=0)
+    assert (result.success, len(result.xl)) == (True, 1)

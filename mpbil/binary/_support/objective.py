@@ -37,9 +37,13 @@ STOPS = FINISHED | frozendict(
     effort="Spent the default budget before the search had ended; set maxfev to go on.",
     flat="The fitness is flat: every string tried has the same value.",
     not_finite="The fitness was NaN or infinitely bad for every string tried.",
+    noisy="The fitness is noisy: one string gave two values, so the best may be luck and its "
+    "equals missing. Average or round the fitness until it repeats.",
     too_many_optima="There are more optima than a run can list: they may form a plateau.",
 )
 _TRIALS = 10_000  # evaluations after which a fitness that never varied is given up
+_CLAIM_EVERY_OPTIMUM = ("models_ended", "all_explained", "no_new_optima", "exhausted")
+_NOISE, _ROUNDINGS = 1e-11, 100  # a repeat differs by more than this share, and so many last places
 
 
 class Objective:
@@ -84,7 +88,7 @@ class Objective:
         self._fitness = UserFunction(fitness, "rows", args=args, workers=workers)
         self._limit = min(maxfev or MAX_EVALUATIONS, MAX_WORK // self.n_bits)
         self._worst = math.inf
-        self._beaten = False
+        self._beaten = self._noisy = False
         self._arrivals: Counter[bytes] = Counter()
 
     def __call__(self, strings: Bits) -> Floats:
@@ -94,6 +98,7 @@ class Objective:
         values = to_floats(exact)
         np.fmax(values, -math.inf, out=values)
         self._worst = min(self._worst, float(values[values.argmin()]))
+        self._listen_for_noise(strings, values)
         resets = self.ties.resets
         self.ties.note(strings, values, exact, self.nfev, self._fitness.epsilon)
         if not self.nfev or resets != self.ties.resets or len(self.ties.records) == 1:
@@ -171,6 +176,7 @@ class Objective:
         values = np.array([record.value for record in records])
         order = np.argsort(-values, kind="stable")
         stop = verdict or ("too_many_optima" if self.is_full else stop)
+        stop = "noisy" if self._noisy and stop in _CLAIM_EVERY_OPTIMUM else stop
         message = STOPS[stop]
         if not finished and stop in FINISHED:
             message += " The search had not ended by its own rule: allow more generations."
@@ -217,6 +223,13 @@ class Objective:
         if callback is None and not disp:
             return steps
         return follow(counted(), so_far, callback=callback, disp=disp, maxfev=self.maxfev)
+
+    def _listen_for_noise(self, strings: Bits, values: Floats) -> None:
+        """Notice when the best string comes again, on top of its batch, with another value."""
+        top = values.argmax()
+        if self.ties.records and strings[top].tobytes() == self.x.tobytes():
+            rounding = max(_NOISE, _ROUNDINGS * self._fitness.epsilon) * max(abs(self.best), 1)
+            self._noisy |= abs(float(values[top]) - self.best) > rounding + self.tolerance
 
     def _degenerate(self) -> str | None:
         if self.best == -math.inf:

@@ -24,6 +24,7 @@ WAIT = 2  # the run lasts this many times as long as its last new optimum took
 LEAST_A_BIT = 200  # evaluations: some 100 climbs, which a small hill beside a large one needs
 PLATEAU_WAIT = 10  # the same for a full list, since rough problems have vast lesser plateaus
 SPREADING_SHARE = 0.25  # of the evaluations at most, since the best value may yet be beaten
+BITS_WORTH = 8  # a flip of the best string loses this many times its lead, if noise is to blame
 EFFORT, EFFORT_A_BIT = 5_000_000, 3  # the budget without `maxfev`, and more for each optimum's bits
 
 
@@ -42,6 +43,7 @@ class Run:
         self._spreading = Spreading(self._memory, self._optima, settings.spreading, rng)
         self._spent_spreading = 0
         self._exhausted = False
+        self._peaks: Floats = np.zeros(0)  # the two highest values at which searches have ended
 
     def send_scouts(self, way: Way) -> Wave:
         """Begin a round, and return the scouts that found its searches."""
@@ -72,6 +74,7 @@ class Run:
     def count_arrivals(self, way: Way, founders: Wave, ends: Bits, values: Floats) -> None:
         objective, optima = self._objective, self._optima
         self._ends, self._end_values, self._nfev_arrived = ends, values, objective.nfev
+        self._peaks = np.union1d(self._peaks, values)[-2:]
         rows = optima.reached_by(ends, values)
         arrived = int((rows >= 0).sum())
         if optima.level != self._level:
@@ -116,6 +119,7 @@ class Run:
         objective, optima = self._objective, self._optima
         optima.refresh()
         if self._exhausted:
+            self._check_for_noise()
             return "exhausted"
         if halt := objective.halt(0):
             return halt
@@ -124,6 +128,7 @@ class Run:
             waited = objective.nfev >= PLATEAU_WAIT * optima.found_at[-1]
             return "too_many_optima" if waited or self.schedule.smooth else None
         if evidence.stop and (objective.reached or evidence.stop == "all_explained"):
+            self._check_for_noise()
             return evidence.stop
         budget = EFFORT + EFFORT_A_BIT * objective.n_bits * len(optima)
         return "effort" if objective.maxfev is None and self._memory.effort >= budget else None
@@ -166,6 +171,21 @@ class Run:
             many += " in one family" if families == 1 else f" in {families:,} families"
         words = evidence_in_words(result.hits, "optimum", many)
         return replace(result, message=f"{result.message} {words}")
+
+    def _check_for_noise(self) -> None:
+        """Ask for a lone optimum again if it leads another peak by far less than a bit is worth.
+
+        Noise turns equal optima into just that, and the memory would hide it for ever.
+        """
+        objective, best = self._objective, self._objective.best
+        rivals = self._peaks[self._peaks < objective.ties.level]
+        if len(self._optima) != 1 or not len(rivals) or best.is_integer() or best == np.inf:
+            return
+        close = best - BITS_WORTH * (best - rivals[-1])
+        places = np.arange(objective.n_bits)
+        flips = (objective.x ^ (places[part, None] == places) for part in blocks(len(places), 4096))
+        if all(self._memory(strings).max() < close for strings in flips) and objective.remaining:
+            objective(objective.x[None])
 
     def _begin(self, way: WayName) -> None:
         self._way, self._level, self._known = way, self._optima.level, len(self._optima)

@@ -2,7 +2,7 @@
 
 A system has `equations` for `parse_equations`, and `bounds` for `parse_bounds`.
 
->>> len(Arm(1.1, 0.5).solutions()), len(Reactors(0.96).solutions())
+>>> len(Arm(0.42, 0.24).solutions()), len(Reactors(0.96).solutions())
 (6, 7)
 """
 

@@ -24,6 +24,8 @@ MESSAGES = {
     "only local. Ask for more groups, or a smaller tolerance.",
     "coarse": "The box is so wide that the last step was too long to settle the value, or to tell "
     "close minima apart. Narrow the box around the best point, or lower the tolerance.",
+    "underflow": "The best points are 0 only because the function is too small there for floats, "
+    "so they are no minima. Narrow the box, or search the logarithm of the function.",
     "effort": "The default budget ran out before the search had finished; set maxfev to go on.",
     "infeasible": "No point was found that satisfies the constraints.",
     "running": "The run is still going.",

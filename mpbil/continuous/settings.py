@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mpbil.continuous._support.limits import MAX_IMPROVISATIONS, MAX_POINTS
+from mpbil.continuous._support.searches import DEFAULT_TOLERANCE
 from mpbil.continuous.cluster_settings import SpectralSettings
 from mpbil.settings import number, share, switch, whole
 
@@ -20,7 +21,7 @@ class HarmonySettings:
 class HookeJeevesSettings:
     step: float = number(0.05, 1e-15, 1)
     # a search ends when a step this small finds nothing better
-    tolerance: float = number(1e-5, 1e-15, 1)
+    tolerance: float = number(DEFAULT_TOLERANCE, 1e-15, 1)
     pattern_moves: bool = switch(True)
 
 

@@ -254,3 +254,13 @@ def test_noise_is_named_and_makes_neither_minima_nor_poles(noise):
         lambda x: known.func(x) + rng.normal(0, noise), starts, known.bounds
     )
     assert (len(result.xl), result.success, "noisy" in result.message) == (4, True, noise > 0)
+
+
+@pytest.mark.parametrize("preset", ["paper", "adaptive"])
+def test_a_plateau_of_underflow_is_no_answer(preset):
+    def run(func):
+        return mpbil.find_minima(func, [(0, 1000)], preset=preset, vectorized=True, rng=0)
+
+    faded = run(lambda x: np.exp(-x[0]))
+    assert (faded.success, faded.stop) == (False, "underflow")
+    assert run(lambda x: np.maximum(700 - x[0], 0) ** 2).success

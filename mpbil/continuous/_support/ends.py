@@ -10,8 +10,7 @@ from typing import Literal, Self
 import numpy as np
 
 from mpbil.continuous._support.problem import Problem
-from mpbil.continuous._support.searches import PatternSearch
-from mpbil.continuous.settings import HookeJeevesSettings
+from mpbil.continuous._support.searches import DEFAULT_TOLERANCE, PatternSearch
 from mpbil.core import Bits, Floats, Ints, Result
 
 _LATE = 5  # the last halvings, from which an end is judged
@@ -75,6 +74,8 @@ class Ends:
             stop = "coarse"
         level = crosses.level_axes()[kept][:, problem.width > 0]
         on_plateau = level.all(axis=1) & level.any(axis=1)
+        if stop == "converged" and problem.underflows and level[is_global].any(axis=1).all():
+            stop = "underflow"
         ends = cls(minima[is_global], minima[~is_global & ~on_plateau], "points", stop, noise)
         if level[is_global].any():
             return replace(ends, shape="plateau" if on_plateau[is_global].any() else "curve")
@@ -101,7 +102,7 @@ def _is_coarse(problem: Problem, crosses: _Crosses, noise: float) -> bool:
 
     Seen with a step of 100, (x² - 1)² is x⁴. Only the user's own units say that this is too long.
     """
-    is_long = min(crosses.steps[-1], HookeJeevesSettings.tolerance) * problem.width > _FINE
+    is_long = min(crosses.steps[-1], DEFAULT_TOLERANCE) * problem.width > _FINE
     end, climbs = crosses.ends[0], crosses.climbs[0, -2:]
     # A slope that runs into a bound ends there exactly, whatever the step.
     is_exact = ((end == problem.low) | (end == problem.high)) & (climbs[-1] > 0.45 * climbs[0])

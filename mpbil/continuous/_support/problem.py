@@ -15,6 +15,7 @@ type Func = Callable[..., Any]
 
 MAX_DIMS = 500
 MAX_EVALUATIONS = 10**10
+FAINT = 1e-100  # a function that passes through such values on its way to 0 has underflowed there
 
 
 class Problem:
@@ -62,7 +63,7 @@ class Problem:
         self.best_point: Floats = self.low + self.width / 2
         self.best_value = math.inf
         self.best_at = 0  # the evaluation that met it
-        self._varies = False
+        self._varies = self._fades = False
 
     @property
     def exhausted(self) -> bool:
@@ -75,6 +76,11 @@ class Problem:
     @property
     def looks_flat(self) -> bool:
         return self.nfev > 1 and not self._varies and bool(self.width.any())
+
+    @property
+    def underflows(self) -> bool:
+        """Whether the best value may be a zero only for want of smaller floats, as exp(-900) is."""
+        return self._fades and abs(self.best_value) < FAINT
 
     @property
     def best_values(self) -> Floats:
@@ -101,6 +107,8 @@ class Problem:
         values = np.where(np.isfinite(values), self.sign * values, np.inf)
         self.nfev += len(points)
         best = values.argmin()
+        if not self._fades and abs(values[best]) < FAINT:
+            self._fades = bool(values[values < FAINT].any())
         if not self._varies:
             level = min(self.best_value, values[best])
             self._varies = values.max() > level or (
@@ -123,6 +131,7 @@ class Problem:
             answer = UserFunction(lambda _: answer, "point")(point[None])[0]
         value = self.sign * float(answer) if math.isfinite(answer) else math.inf
         self._varies = self._varies or (self.nfev > 0 and value != self.best_value)
+        self._fades = self._fades or 0 < abs(value) < FAINT
         self.nfev += 1
         if value < self.best_value:
             self.best_point, self.best_value, self.best_at = point.copy(), value, self.nfev

@@ -8,6 +8,7 @@ from mpbil.continuous._support.problem import Problem
 from mpbil.core import Floats
 
 MAX_ITERATIONS = 20_000
+DEFAULT_TOLERANCE = 1e-5  # of the box
 
 
 class Action(IntEnum):

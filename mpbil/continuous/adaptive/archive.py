@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 lazy from scipy.spatial import KDTree
 
+from mpbil.continuous._support.problem import FAINT
 from mpbil.continuous.adaptive.ground import Ground
 from mpbil.continuous.adaptive.steps import MinimaTally, State
 from mpbil.continuous.adaptive.wave import Descents
@@ -55,6 +56,13 @@ class MinimaArchive:
     @property
     def thrifty(self) -> bool:
         return self.ground.problem.nfev > _THRIFTY_AFTER
+
+    @property
+    def has_underflowed(self) -> bool:
+        """Whether the global minima are nothing but a stretch where the function fades to 0."""
+        rises = self.doubts[: self.n_global] > FAINT
+        is_true = self.smooth[: self.n_global] | rises
+        return self.ground.problem.underflows and self.shape != "points" and not is_true.any()
 
     @property
     def last_news(self) -> int:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mpbil.continuous._support.distances import nearest
+from mpbil.continuous._support.problem import FAINT
 from mpbil.continuous.adaptive.archive import LevelPair, MinimaArchive
 from mpbil.continuous.adaptive.descent import descend
 from mpbil.continuous.adaptive.examine import ring
@@ -45,9 +46,10 @@ def _is_stretch(ground: Ground, pair: LevelPair, *, noisy: bool) -> bool:
     rising = climbs > 4 * pair.margin
     walls = climbs[[0, 1], rising.argmax(axis=1)]
     bounded = ~rising.any(axis=1) & (ground.clip(beyond) != beyond).any(axis=(1, 2))
-    return bool(
-        not bounded.all() and ((walls > _ABRUPT * pair.margin) & (walls < np.inf) | bounded).all()
+    abrupt = (walls > max(_ABRUPT * pair.margin, FAINT * ground.problem.underflows)) & (
+        walls < np.inf
     )
+    return bool(not bounded.all() and (abrupt | bounded).all())
 
 
 def _always_one_between(archive: MinimaArchive, rng: np.random.Generator) -> bool:

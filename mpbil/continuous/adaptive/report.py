@@ -36,7 +36,7 @@ def report(archive: MinimaArchive, stop: str, enough: bool, rounds: int) -> Mini
         found_at=found_at[: len(facts["xl"])],
         hits=hits[: len(facts["xl"])],
     )
-    if result.stop != stop or stop in ("flat", "unbounded", "infeasible"):
+    if result.stop != stop or stop in ("flat", "unbounded", "infeasible", "underflow"):
         return result
 
     sentences = [_ENOUGH if enough and stop == "maxfev" else result.message]

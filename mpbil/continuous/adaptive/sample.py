@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mpbil.continuous._support.distances import nearest
+from mpbil.continuous._support.problem import FAINT
 from mpbil.continuous.adaptive.archive import ON_TOP, MinimaArchive
 from mpbil.continuous.adaptive.ground import Ground
 from mpbil.continuous.adaptive.newton import LONGEST_STEP
@@ -67,6 +68,8 @@ class Sample:
         ranks = order.argsort()
         # On level ground, only a point that has something higher beside it is low.
         low = (ranks <= ranks[near].min(axis=1)) & (values < values[near].max(axis=1))
+        if ground.problem.underflows:  # The edge of the zeros would take all of a round's searches.
+            low &= (values > FAINT) | (values[near[:, 1:]] > FAINT).all(axis=1)
         spacings = np.where(distances[:, -1] > 0, distances[:, -1] / 2, 1).clip(max=LONGEST_STEP)
         return cls(ground, len(given), places, values, turns, spacings, order[low[order]])
 

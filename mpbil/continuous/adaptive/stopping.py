@@ -38,7 +38,7 @@ class StoppingRule:
         if archive.holds(self.problem.best_value):
             arrivals = int(hits.min() if archive.shape == "points" else hits.sum())
         quiet_rounds = sum(end >= news for end in self.round_ends) - 1
-        wary = (self.rich or self.level) and not patience
+        wary = (self.rich or self.level or archive.has_underflowed) and not patience
         return MinimaEvidence(
             rounds=(self.full_rounds, 1 if patience else FEWEST_ROUNDS),
             arrivals=(arrivals, self.settings.arrivals),
@@ -51,7 +51,7 @@ class StoppingRule:
         if self.archive.unbounded:
             return "unbounded"
         if evidence.enough and self.archive.shape != "points":
-            return "continuum"
+            return "underflow" if self.archive.has_underflowed else "continuum"
         if problem.exhausted:
             return "maxfev"
         if evidence.enough and (self.settings.patience or not problem.has_budget):

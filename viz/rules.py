@@ -15,7 +15,7 @@ from mpbil.core import Floats
 from mpbil.errors import InputError
 from viz.knob import Knob, Python, Typed
 from viz.text import Phrase
-lazy from mpbil.inputs.formula import Rule, parse_rule
+lazy from mpbil.inputs.formula import RuleFormula, parse_rule
 lazy from viz.player.typeset import Latex
 lazy from viz.settings import Options, Settings
 
@@ -134,7 +134,7 @@ def _bare(written: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _parsed(written: str, variables: tuple[str, ...]) -> Rule:
+def _parsed(written: str, variables: tuple[str, ...]) -> RuleFormula:
     return parse_rule(written, variables)
 
 

@@ -28,7 +28,7 @@ BITS_WORTH = 8  # a flip of the best string loses this many times its lead, if n
 EFFORT, EFFORT_A_BIT = 5_000_000, 3  # the budget without `maxfev`, and more for each optimum's bits
 
 
-class Run:
+class BitSearch:
     def __init__(
         self,
         objective: Objective,

@@ -11,7 +11,7 @@ import numpy as np
 
 from mpbil.binary._support.objective import Objective
 from mpbil.binary.adaptive.memory import BudgetSpent
-from mpbil.binary.adaptive.run import Run
+from mpbil.binary.adaptive.run import BitSearch
 from mpbil.binary.adaptive.settings import BitSearchSettings
 from mpbil.binary.adaptive.steps import BitRound
 from mpbil.core import Bits, Result
@@ -20,7 +20,7 @@ from mpbil.core import Bits, Result
 def search(
     objective: Objective, settings: BitSearchSettings, x0: Bits | None, rng: np.random.Generator
 ) -> Generator[BitRound, None, Result]:
-    run = Run(objective, settings, x0, rng)
+    run = BitSearch(objective, settings, x0, rng)
     number = 0
     while True:  # line: repeat
         number += 1

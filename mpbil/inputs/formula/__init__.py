@@ -2,7 +2,7 @@
 
 from mpbil.inputs.formula.bits import BitFormula, parse_bit_formula
 from mpbil.inputs.formula.function import MAX_LENGTH, Formula, parse_formula
-from mpbil.inputs.formula.rule import Rule, parse_rule
+from mpbil.inputs.formula.rule import RuleFormula, parse_rule
 from mpbil.inputs.formula.system import Equations, parse_equations
 
 __all__ = [
@@ -10,7 +10,7 @@ __all__ = [
     "BitFormula",
     "Equations",
     "Formula",
-    "Rule",
+    "RuleFormula",
     "parse_bit_formula",
     "parse_equations",
     "parse_formula",

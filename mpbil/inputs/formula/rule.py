@@ -31,7 +31,7 @@ _HEADING = re.compile(r"[^\W\d][\w{},]*['′]? ?(?:\([^()]*\))? ?(?:(?P<step>[-+
 _SUBSCRIPT = re.compile(rf"(?<=[{LETTER}])(?:_\{{?(?:ij|i|j|k|share)\b\}}?|\[[ijk]\]|[ᵢⱼ]+)")
 
 
-class Rule(Parsed):
+class RuleFormula(Parsed):
     """Called with an array for each variable, by position or name. Unused ones may be left out.
 
     Attributes:
@@ -118,11 +118,11 @@ class Rule(Parsed):
         return to_latex(substitute(self._tree, shown))
 
 
-def parse_rule(text: str, variables: Sequence[str]) -> Rule:
+def parse_rule(text: str, variables: Sequence[str]) -> RuleFormula:
     """Read a formula that may mention only `variables`, in any of their usual spellings.
 
     >>> update = parse_rule("p + α(best − p)", ["p", "winner", "alpha", "loser"])
     >>> update.used, update([0.5, 0.5], [1, 0], 0.5).tolist()
     (('p', 'winner', 'alpha'), [0.75, 0.25])
     """
-    return Rule(text, tuple(map(standard_name, variables)))
+    return RuleFormula(text, tuple(map(standard_name, variables)))

@@ -13,7 +13,7 @@ from mpbil.continuous.adaptive.equations.descent import CLOSE_TO_TARGET, Descent
 from mpbil.continuous.adaptive.equations.mirrors import Mirrors
 from mpbil.continuous.adaptive.equations.model import LinearModel
 from mpbil.continuous.adaptive.equations.residuals import BudgetSpentError, Residuals
-from mpbil.continuous.adaptive.equations.starts import Origin, starts
+from mpbil.continuous.adaptive.equations.starts import StartKind, starts
 from mpbil.continuous.adaptive.equations.verdict import Solution, examine, may_be_root
 from mpbil.core import Floats
 
@@ -30,7 +30,7 @@ PATIENCE = (1, 1, 2, 1, 2, 4, 16)  # in turn, since a few valleys are long
 class Attempt:
     """One descent. A start is "blind" where the function is flat or undefined."""
 
-    origin: Origin
+    origin: StartKind
     path: Floats  # the start, and each point that it moved to
     outcome: Outcome
     solution: Floats | None  # the one that it reached, or was bound for
@@ -81,7 +81,7 @@ class Search:
 
     @np.errstate(all="ignore")
     def descend(
-        self, origin: Origin, start: Floats, residuals: Floats | None = None, met_at: int = 0
+        self, origin: StartKind, start: Floats, residuals: Floats | None = None, met_at: int = 0
     ) -> tuple[list[Floats], Solution | None, Outcome]:
         system, archive = self.system, self.archive
         residuals = system.at(start) if residuals is None else residuals
@@ -119,7 +119,7 @@ class Search:
         return (descent.has_settled and is_low) or may_be_root(model, 0 * first)
 
     def report(
-        self, origin: Origin, path: list[Floats], found: Solution | None, outcome: Outcome
+        self, origin: StartKind, path: list[Floats], found: Solution | None, outcome: Outcome
     ) -> Attempt:
         in_full = self.system.in_full
         point, hits = (in_full(found.point), found.hits) if found else (None, 0)

@@ -10,16 +10,16 @@ from mpbil.continuous.adaptive.equations.archive import Archive
 from mpbil.continuous.adaptive.equations.residuals import Residuals
 from mpbil.core import Floats
 
-type Origin = Literal["given", "box", "near", "scales", "faces", "lowest", "mirror"]
+type StartKind = Literal["given", "box", "near", "scales", "faces", "lowest", "mirror"]
 
-TURNS: tuple[Origin, ...] = ("box", "box", "near", "lowest", "scales", "box", "near", "faces")
+TURNS: tuple[StartKind, ...] = ("box", "box", "near", "lowest", "scales", "box", "near", "faces")
 DECADES = 8  # below the largest size in the box
 NEAR_DECADES = 3
 ON_FACES = 0.8  # the share of a start's coordinates that are moved
 TOWARD_FACE = 0.95  # the share of the way that they go
 
 
-def starts(archive: Archive, rng: np.random.Generator) -> Iterator[tuple[Origin, Floats]]:
+def starts(archive: Archive, rng: np.random.Generator) -> Iterator[tuple[StartKind, Floats]]:
     """The user's own, and then no end of others. A turn with nothing to do goes to the box."""
     system = archive.system
     for point in system.starts:

@@ -16,6 +16,7 @@ from viz.charts.panel import HIDDEN, Columns, Key, Layer, Panel, Span
 from viz.text import Phrase
 
 _FILL = 0.85  # of a grid's pitch, so that noisy tiles do not run together
+_PLATE = 0.62  # half the width of the plate under a pixel's name
 PICTURE_BITS = 144  # up to here a string is small enough to read as a picture
 SHADE_KEYS: tuple[Key, ...] = (("□", GREY, "charts.p_zero"), ("■", NAVY, "charts.p_one"))
 
@@ -160,8 +161,10 @@ class Board:
         left, _, right, bottom = pixel_box(spot, n_bits, bit)
         self.pixel(key, spot, n_bits, bit)
         name = Phrase("board.bit", {"bit": bit + 1})
-        x, y = (left + right) / 2, bottom + 0.28
-        self._add("plates", key, x=x - 0.62, x2=x + 0.62, y=y - 0.24, y2=y + 0.24)
+        slack = max(0, spot.size / 2 - _PLATE)
+        x = max(_PLATE, spot.x + min(max((left + right) / 2 - spot.x, -slack), slack))
+        y = bottom + 0.28
+        self._add("plates", key, x=x - _PLATE, x2=x + _PLATE, y=y - 0.24, y2=y + 0.24)
         self.words(key, name, x, y, BLACK, 15, "tags")
 
     def pixel_lines(self, spot: Spot, n_bits: int) -> None:

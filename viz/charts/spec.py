@@ -259,9 +259,11 @@ def _marks(layer: Layer, index: int, text: Text) -> list[Json]:
 
 def _kept_apart(labels: Json, layer: Layer, index: int) -> Json:
     sides = ["top", "right", "left", "bottom", "top-right", "top-left", "bottom-right"]
+    # Whatever makes Vega put the labels back on their points must also make it place them again.
+    causes = f"beat{index} + xspan[0] + yspan[0] + em + width + height + length(paper + font)"
     placing = {
         "type": "label",
-        "size": {"signal": f"[w, h + 0 * (beat{index} + xspan[0] + yspan[0] + em)]"},
+        "size": {"signal": f"[w, h + 0 * ({causes})]"},
         "anchor": sides,
         "offset": [{"signal": f"{max(layer.lift - 0.5, 0.5)} * em"}],
         "padding": 8,

@@ -14,6 +14,7 @@ class Picture {
       let chart = old.get(panel.name);
       if (chart?.panel.spec === panel.spec && locale.decimal === this.decimal) old.delete(panel.name);
       else chart = new Chart(panel.spec, locale, this.onTouch);
+      chart.figure.dataset.panel = panel.name;
       chart.figure.style.setProperty("--height", `${panel.phoneHeight}em`);
       return [panel.name, Object.assign(chart, { panel, live })];
     }));

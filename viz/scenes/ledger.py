@@ -89,7 +89,7 @@ class Ledger:
         size = float(np.clip(160 / count, 5, 14))
         layers = (
             Layer("heads", "text", size=14, align="left", lift=0.95, halo=False),
-            Layer("numbers", "text", size=12, lift=-1, halo=False),
+            Layer("numbers", "text", size=12, lift=-1, halo=False, room=1.15 * count),
             Layer("waiting", "point", SILVER, size=size / 3),
             Layer("held", "point", GREEN, size=size),
             Layer("lost", "point", RED, size=1.1 * size, shape="x"),

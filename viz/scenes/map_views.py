@@ -109,7 +109,7 @@ def matrix_panel(name: str, size: int) -> Panel:
         Layer("image", "image"),
         Layer("paper", "rect", MIST),
         Layer("cells", "rect", BLUE),
-        Layer("digits", "text", INK, size=17, halo=False, room=4 * size),
+        Layer("digits", "text", INK, size=17, halo=False, room=4.4 * size),
         Layer("heads", "text", INK, size=17, bold=True, halo=False, room=3 * size),
         Layer("boxes", "box", ORANGE, size=2.5),
     )

@@ -215,8 +215,7 @@ def test_noise_that_parts_equal_optima_is_no_success(preset):
     result = binary.multi_pbil(
         lambda x: targets(x) + noise.normal(0, 1e-3, len(x)), 16, preset=preset, rng=0
     )
-    assert not result.success
-    assert result.stop == "noisy" or preset == "repaired"
+    assert (result.success, result.stop) == (False, "noisy")
 
 
 def test_a_slight_lead_that_repeats_is_a_success():

@@ -110,8 +110,8 @@ class Problem:
         if not self._fades and abs(values[best]) < FAINT:
             self._fades = bool(values[values < FAINT].any())
         if not self._varies:
-            level = min(self.best_value, values[best])
-            self._varies = values.max() > level or (
+            level = min(self.best_value, float(values[best]))
+            self._varies = float(values.max()) > level or (
                 self.nfev > len(points) and level < self.best_value
             )
         if values[best] < self.best_value:

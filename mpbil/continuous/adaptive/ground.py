@@ -45,7 +45,7 @@ class Ground:
     def grain(self, places: Floats) -> Floats:
         """The smallest move that means anything, along each axis."""
         finest = self.constraints.TOLERANCE if self.constraints else _FINEST
-        return np.maximum(2 * np.spacing(np.abs(places)), finest)
+        return np.asarray(np.maximum(2 * np.spacing(np.abs(places)), finest))
 
     def evaluate(self, places: Floats) -> tuple[Floats, Floats, Ints]:
         """Move each row to an allowed place. Returns those, their values and their turns.

@@ -181,4 +181,4 @@ class Newton:
         self.strikes[rows] = np.maximum(self.strikes[rows] + (backtracks - 0.5) / 2, 0)
         self.couplings[rows[failing]] = np.eye(step.shape[1])
         step[failing] = 0
-        return step
+        return np.asarray(step)

@@ -99,10 +99,17 @@ def test_a_stopped_scenario_restarts_when_it_is_chosen_again(screen):
     for _ in range(2):
         screen.page.get_by_role("button", name="More settings").click()
         screen.page.get_by_role("button", name="Thesis size").click()
-        screen.press("Escape")
         screen.page.get_by_role("button", name="Stop", exact=True).click()
         expect(screen.page.get_by_text("You stopped this run")).to_be_visible()
     assert screen.player.get_attribute("data-run") == run
+
+
+def test_a_folded_knob_keeps_what_was_typed_when_a_click_closes_it(screen):
+    screen.open("pbil")
+    screen.page.get_by_role("button", name="More settings").click()
+    screen.page.get_by_label("Generations, at most", exact=True).fill("7")
+    screen.page.mouse.click(1000, 600)
+    expect(screen.page).to_have_url(re.compile("pbil_generations=7"))
 
 
 def test_a_lecture_opens_answers_a_click_and_closes(screen):

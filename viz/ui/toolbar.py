@@ -1,5 +1,8 @@
 """The row above the player: two knobs and the seed, the rest folded, and scenarios."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from mpbil.settings import Whole
@@ -54,10 +57,19 @@ def _buttons(visit: Visit) -> None:
     with st.container(horizontal=True, width=680):
         for scenario in lesson("thesis"):
             if scenario.page == visit.page:
-                st.button(say(scenario.title, text.lang), on_click=visit.open, args=(scenario,))
-        st.button(text("app.reset"), on_click=_reset, args=(visit,))
-        saving = {"more": False, "saving_scenario": True}
-        st.button(text("save_scenario.open"), on_click=st.session_state.update, args=(saving,))
+                _button(say(scenario.title, text.lang), partial(visit.open, scenario))
+        _button(text("app.reset"), partial(_reset, visit))
+        _button(text("save_scenario.open"), partial(st.session_state.update, saving_scenario=True))
+
+
+def _button(label: str, act: Callable[[], None]) -> None:
+    """It closes the popover too: closing it by hand would start a long run again."""
+
+    def pressed() -> None:
+        st.session_state["more"] = False
+        act()
+
+    st.button(label, on_click=pressed)
 
 
 def _reset(visit: Visit) -> None:

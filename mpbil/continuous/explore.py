@@ -5,7 +5,7 @@ from itertools import repeat
 
 import numpy as np
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.continuous._support.searches import Excursion, PatternSearch
 from mpbil.continuous.steps import HookeJeevesStep
 from mpbil.core import Floats, Ints
@@ -22,7 +22,7 @@ class Exploration:
     kept: Ints  # (searches, axes): the side kept, or -1
 
 
-def explore(problem: Problem, points: Floats, values: Floats, steps: Floats) -> Exploration:
+def explore(problem: BoxProblem, points: Floats, values: Floats, steps: Floats) -> Exploration:
     """Along each axis in turn, step forward, or else backward, if that is better."""
     points, values, (count, dims) = points.copy(), values.copy(), points.shape
     probes = np.empty((count, dims, 2, dims))
@@ -47,7 +47,7 @@ def explore(problem: Problem, points: Floats, values: Floats, steps: Floats) -> 
 class Iteration:
     """The searches that are still going, as arrays with a row for each."""
 
-    def __init__(self, problem: Problem, searches: list[PatternSearch]) -> None:
+    def __init__(self, problem: BoxProblem, searches: list[PatternSearch]) -> None:
         self._problem, self._searches, self._spent = problem, searches, problem.nfev
         self.cut_short = False  # whether the budget left some probe unevaluated
         self._bases, self._values, self.steps = self._gathered()

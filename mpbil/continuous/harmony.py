@@ -6,7 +6,7 @@ import numpy as np
 
 from mpbil.continuous._support.harmony_memory import FRESH, Dice, HarmonyMemory, roll_dice
 from mpbil.continuous._support.limits import check_size
-from mpbil.continuous._support.problem import Func, Problem
+from mpbil.continuous._support.problem import BoxProblem, Func
 from mpbil.continuous.results import HarmonyResult, summary
 from mpbil.continuous.settings import HarmonySettings
 from mpbil.continuous.steps import HarmonyStart, Improvisation, Step
@@ -17,7 +17,7 @@ from mpbil.settings import override
 
 
 def gather(
-    problem: Problem, memory: HarmonyMemory, settings: HarmonySettings, rng: np.random.Generator
+    problem: BoxProblem, memory: HarmonyMemory, settings: HarmonySettings, rng: np.random.Generator
 ) -> Generator[Step, None, HarmonyMemory]:
     box = np.transpose([problem.low, problem.high]).tolist()
     points, rolls = _draw(problem, settings, rng)
@@ -95,7 +95,7 @@ def harmony_search_steps(
     **settings: object,
 ) -> Generator[Step, None, HarmonyResult]:
     """`harmony_search`, as a `HarmonyStart` and then one `Improvisation` at a time."""
-    problem = Problem(func, bounds, vectorized, maxfev, args=args, maximise=maximise, x0=x0)
+    problem = BoxProblem(func, bounds, vectorized, maxfev, args=args, maximise=maximise, x0=x0)
     chosen = override(HarmonySettings(), settings)
     check_swarm(problem, chosen)
     planned = chosen.memory_size + chosen.improvisations
@@ -116,14 +116,14 @@ def harmony_search_steps(
     return follow(run(), so_far, callback=callback, disp=disp, maxfev=min(planned, problem.maxfev))
 
 
-def check_swarm(problem: Problem, settings: HarmonySettings) -> None:
+def check_swarm(problem: BoxProblem, settings: HarmonySettings) -> None:
     points = settings.memory_size + settings.improvisations
     check_size("memory_size + improvisations", points, problem.dims)
     check_whole("len(x0)", len(problem.starts), 0, settings.memory_size)
 
 
 def _draw(
-    problem: Problem, settings: HarmonySettings, rng: np.random.Generator
+    problem: BoxProblem, settings: HarmonySettings, rng: np.random.Generator
 ) -> tuple[Floats, Iterator[Dice]]:
     """The first memory, and the dice of as many improvisations as the budget allows."""
     # With a stream of its own, a longer search leaves the draws of later stages as they were.

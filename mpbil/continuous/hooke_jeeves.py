@@ -7,7 +7,7 @@ import numpy as np
 
 from mpbil.continuous._support.ends import Ends, falls_without_end, finest_step, may_be_pole
 from mpbil.continuous._support.limits import check_size
-from mpbil.continuous._support.problem import Func, Problem
+from mpbil.continuous._support.problem import BoxProblem, Func
 from mpbil.continuous._support.searches import PatternSearch, still_going
 from mpbil.continuous.explore import Iteration, explore
 from mpbil.continuous.results import HookeJeevesResult, summary
@@ -20,7 +20,7 @@ from mpbil.user_function import Workers
 
 
 def descend(
-    problem: Problem, searches: list[PatternSearch], settings: HookeJeevesSettings
+    problem: BoxProblem, searches: list[PatternSearch], settings: HookeJeevesSettings
 ) -> Generator[HookeJeevesStep]:
     while going := still_going(problem, searches):  # line: repeat
         now = Iteration(problem, going)
@@ -39,7 +39,7 @@ def descend(
 
 
 def polish(
-    problem: Problem, searches: list[PatternSearch], settings: HookeJeevesSettings
+    problem: BoxProblem, searches: list[PatternSearch], settings: HookeJeevesSettings
 ) -> Generator[HookeJeevesStep, None, Ends]:
     """Descend, and say what the searches reached. Only a likely pole costs further evaluations."""
     yield from descend(problem, searches, settings)
@@ -105,7 +105,7 @@ def hooke_jeeves_steps(
 ) -> Generator[Step, None, HookeJeevesResult]:
     """`hooke_jeeves`, as one `HookeJeevesStep` for each iteration."""
     x0 = () if x0 is None else x0  # refused as a start of the wrong shape
-    problem = Problem(
+    problem = BoxProblem(
         func, bounds, vectorized, maxfev, args=args, workers=workers, maximise=maximise, x0=x0
     )
     chosen = override(HookeJeevesSettings(), settings)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mpbil.continuous._support.ends import Ends
 from mpbil.continuous._support.harmony_memory import HarmonyMemory
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.continuous._support.searches import PatternSearch
 from mpbil.continuous.harmony import check_swarm, gather
 from mpbil.continuous.hooke_jeeves import polish, set_out
@@ -21,7 +21,7 @@ from mpbil.progress import Callback, follow
 
 
 def scatter_group_polish(
-    problem: Problem,
+    problem: BoxProblem,
     settings: PaperSettings,
     rng: np.random.Generator,
     searches: list[PatternSearch],
@@ -45,7 +45,7 @@ def one_of_each(labels: Ints, values: Floats, rng: np.random.Generator) -> Ints:
 
 
 def paper_steps(
-    problem: Problem,
+    problem: BoxProblem,
     settings: PaperSettings,
     rng: np.random.Generator,
     *,
@@ -66,7 +66,7 @@ def paper_steps(
     )
 
 
-def _distinct_minima(problem: Problem, ends: Ends) -> MinimaResult:
+def _distinct_minima(problem: BoxProblem, ends: Ends) -> MinimaResult:
     facts = summary(problem, ends.stop, 1, ends.best.points, ends.best.values)
     return ends.evidenced(
         MinimaResult(

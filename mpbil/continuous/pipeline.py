@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 
-from mpbil.continuous._support.problem import Func, Problem
+from mpbil.continuous._support.problem import BoxProblem, Func
 from mpbil.continuous.adaptive.ground import Ground
 from mpbil.continuous.adaptive.search import MinimaSearch, search
 from mpbil.continuous.adaptive.settings import MinimaSearchSettings
@@ -96,7 +96,7 @@ def find_minima_steps(
     **settings: object,
 ) -> Generator[Step | SearchStep, None, MinimaResult]:
     """`find_minima`, as its steps in order."""
-    problem = Problem(
+    problem = BoxProblem(
         func, bounds, vectorized, maxfev, args=args, maximise=maximise, x0=x0, workers=workers
     )
     chosen = minima_settings(preset, **settings)

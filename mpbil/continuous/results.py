@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.core import Floats, Result
 
 type Shape = Literal["points", "curve", "plateau", "flat"]  # "curve" covers surfaces too
@@ -53,7 +53,7 @@ class MinimaResult(Result):
     shape: Shape
 
 
-def summary(problem: Problem, stop: str, nit: int, xl: Floats, funl: Floats) -> dict[str, Any]:
+def summary(problem: BoxProblem, stop: str, nit: int, xl: Floats, funl: Floats) -> dict[str, Any]:
     """The fields that every `Result` has, with values in the user's own sign."""
     if not problem.found_finite:
         stop = stop if stop == "infeasible" else "not_finite"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.continuous.adaptive.constraints import Constraints
 from mpbil.continuous.adaptive.equations.report import SolutionsResult, report
 from mpbil.continuous.adaptive.equations.residuals import Residuals
@@ -81,7 +81,7 @@ def find_roots_steps(
     least_squares: bool = False,
 ) -> Generator[Attempt, None, SolutionsResult]:
     """`find_roots`, one descent at a time; or `find_least_squares` with no constraints."""
-    problem = Problem(func, bounds, vectorized, maxfev, x0=x0)
+    problem = BoxProblem(func, bounds, vectorized, maxfev, x0=x0)
     layout: Layout = "columns" if vectorized else "point"
     function = UserFunction(func, layout, args=args, workers=workers, vector=True)
     limits = Constraints.read(constraints, problem, np.asarray)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.errors import InputError
 from mpbil.inputs.ambiguity import ambiguous_comma
 from mpbil.inputs.formula import MAX_LENGTH, Formula
@@ -41,7 +41,7 @@ def parse_bounds(bounds: str | ArrayLike, dims: int) -> tuple[tuple[float, float
             count=len(values),
         )
     pairs = tuple(zip(values[::2], values[1::2], strict=True)) * (2 * dims // len(values))
-    Problem(sum, pairs, vectorized=False, maxfev=None)  # refuses the boxes that a search would
+    BoxProblem(sum, pairs, vectorized=False, maxfev=None)  # refuses the boxes that a search would
     return pairs
 
 

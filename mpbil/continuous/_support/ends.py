@@ -9,7 +9,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.continuous._support.searches import DEFAULT_TOLERANCE, PatternSearch
 from mpbil.core import Bits, Floats, Ints, Result
 
@@ -44,13 +44,13 @@ class Ends:
     noise: float = 0.0  # how far the values scatter
 
     @classmethod
-    def none(cls, problem: Problem, stop: str) -> Self:
+    def none(cls, problem: BoxProblem, stop: str) -> Self:
         none = Minima(np.empty((0, problem.dims)), np.empty(0), *np.empty((2, 0), dtype=int))
         return cls(none, none, "points", stop)
 
     @classmethod
     @np.errstate(all="ignore")
-    def of(cls, problem: Problem, searches: list[PatternSearch], tolerance: float) -> Self:
+    def of(cls, problem: BoxProblem, searches: list[PatternSearch], tolerance: float) -> Self:
         going = not all(search.finished for search in searches)
         going |= problem.exhausted and not searches
         stop = "converged" if not going else "maxfev" if problem.exhausted else "maxiter"
@@ -91,13 +91,13 @@ class Ends:
         return replace(result, found_at=self.best.found_at, hits=self.best.hits)
 
 
-def _same_within(problem: Problem, tolerance: float) -> float:
+def _same_within(problem: BoxProblem, tolerance: float) -> float:
     """100 tolerances, or as few as 10 where the box is so wide that they would span two answers."""
     fine = max(_FINE / problem.scale.max(), 10 * tolerance * problem.dims**0.5)
     return float(min(100 * tolerance, fine, max(0.01, 2 * tolerance)))
 
 
-def _is_coarse(problem: Problem, crosses: _Crosses, noise: float) -> bool:
+def _is_coarse(problem: BoxProblem, crosses: _Crosses, noise: float) -> bool:
     """Whether the width of the box, and not a loose tolerance, left the best value unsettled.
 
     Seen with a step of 100, (x² - 1)² is x⁴. Only the user's own units say that this is too long.
@@ -110,17 +110,17 @@ def _is_coarse(problem: Problem, crosses: _Crosses, noise: float) -> bool:
     return bool((is_long & is_steep & ~is_exact).any())
 
 
-def may_be_pole(problem: Problem, searches: list[PatternSearch]) -> bool:
+def may_be_pole(problem: BoxProblem, searches: list[PatternSearch]) -> bool:
     """Toward a minimum, each halving lowers the rim by less than the last. Toward a pole, not."""
     return _still_falling(problem, searches, _LATE, 0.6)
 
 
-def falls_without_end(problem: Problem, searches: list[PatternSearch]) -> bool:
+def falls_without_end(problem: BoxProblem, searches: list[PatternSearch]) -> bool:
     """The same test made strict, for searches that went down to the finest step."""
     return _still_falling(problem, searches, _LONG, 0.8)
 
 
-def finest_step(problem: Problem) -> float:
+def finest_step(problem: BoxProblem) -> float:
     """The smallest share of the box that is still many floats wide."""
     largest = np.maximum(np.abs(problem.low), np.abs(problem.high)) * (problem.width > 0)
     return max(1e-13, 256 * _EPSILON * float((largest / problem.scale).max()))
@@ -128,7 +128,7 @@ def finest_step(problem: Problem) -> float:
 
 @np.errstate(all="ignore")
 def _still_falling(
-    problem: Problem, searches: list[PatternSearch], halvings: int, pace: float
+    problem: BoxProblem, searches: list[PatternSearch], halvings: int, pace: float
 ) -> bool:
     if problem.best_value < _OVERFLOWING:
         return True
@@ -159,7 +159,7 @@ class _Crosses:
     All have the same steps, since each stall halves the step.
     """
 
-    def __init__(self, problem: Problem, searches: list[PatternSearch]) -> None:
+    def __init__(self, problem: BoxProblem, searches: list[PatternSearch]) -> None:
         stalls = [search.stalls for search in searches]
         self.ends = np.array([search.base for search in searches])
         self.ended_at = np.array([row[-1].nfev for row in stalls])
@@ -173,7 +173,7 @@ class _Crosses:
         self.climbs = np.fmax(probes[..., 0], probes[..., 1]) - self.values[..., None]
 
     @classmethod
-    def of(cls, problem: Problem, searches: list[PatternSearch]) -> Self | None:
+    def of(cls, problem: BoxProblem, searches: list[PatternSearch]) -> Self | None:
         finished = [search for search in searches if search.finished and search.value < np.inf]
         return cls(problem, sorted(finished, key=lambda s: s.value)) if finished else None
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.core import Floats
 
 FRESH = -1  # in place of a donor
@@ -30,7 +30,7 @@ _as_dice = partial(tuple.__new__, Dice)  # Dice._make, without a Python call for
 
 
 def roll_dice(
-    problem: Problem,
+    problem: BoxProblem,
     rng: np.random.Generator,
     *,
     count: int,

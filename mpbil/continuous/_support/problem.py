@@ -18,7 +18,7 @@ MAX_EVALUATIONS = 10**10
 FAINT = 1e-100  # a function that passes through such values on its way to 0 has underflowed there
 
 
-class Problem:
+class BoxProblem:
     """Minimise `func` in `bounds`. Whatever is not a finite number counts as inf, the worst.
 
     With `maximise`, every value that leaves here is that of -func; `sign` turns it back.

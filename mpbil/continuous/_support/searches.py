@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.core import Floats
 
 MAX_ITERATIONS = 20_000
@@ -67,7 +67,7 @@ class PatternSearch:
         return self.action is Action.DONE
 
 
-def still_going(problem: Problem, searches: list[PatternSearch]) -> list[PatternSearch]:
+def still_going(problem: BoxProblem, searches: list[PatternSearch]) -> list[PatternSearch]:
     if problem.exhausted:
         return []
     return [s for s in searches if s.action is not Action.DONE and s.iterations < MAX_ITERATIONS]

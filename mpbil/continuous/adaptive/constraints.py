@@ -8,7 +8,7 @@ import numpy as np
 lazy from scipy.optimize import Bounds, LinearConstraint, NonlinearConstraint
 lazy from scipy.sparse import csr_array
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.core import Bits, Floats
 from mpbil.errors import InputError
 from mpbil.user_function import UserFunction
@@ -29,7 +29,7 @@ class Constraints:
         self.measure, self.lower, self.upper = measure, lower, upper
 
     @classmethod
-    def read(cls, given: object, problem: Problem, to_points: Measure) -> Self | None:
+    def read(cls, given: object, problem: BoxProblem, to_points: Measure) -> Self | None:
         """`to_points` turns the search's coordinates into the user's."""
         listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
         if not listed:
@@ -104,7 +104,7 @@ def _dense(matrix: Any) -> Floats:
     return np.asarray(csr_array(matrix).toarray(), dtype=float)
 
 
-def _read_one(constraint: Any, problem: Problem) -> tuple[Measure, Floats, Floats]:
+def _read_one(constraint: Any, problem: BoxProblem) -> tuple[Measure, Floats, Floats]:
     measure: Measure
     match constraint:
         case LinearConstraint() if (matrix := _dense(constraint.A)).shape[1] == problem.dims:

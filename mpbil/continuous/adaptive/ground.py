@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.continuous.adaptive.constraints import Constraints
 from mpbil.core import Floats, Ints
 
@@ -12,7 +12,7 @@ _FINEST = 1e-20  # of the box; near zero, floats alone would allow hundreds of d
 class Ground:
     """A *place* is a point over the box's widths. With no shift, it keeps every digit near zero."""
 
-    def __init__(self, problem: Problem, constraints: object = ()) -> None:
+    def __init__(self, problem: BoxProblem, constraints: object = ()) -> None:
         self.problem = problem
         self.axes = np.flatnonzero(problem.width) if problem.width.any() else np.arange(1)
         self.dims = len(self.axes)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mpbil.continuous._support.problem import Problem
+from mpbil.continuous._support.problem import BoxProblem
 from mpbil.continuous.adaptive.constraints import Constraints
 from mpbil.core import Floats, Ints
 from mpbil.errors import InputError
@@ -29,7 +29,7 @@ class Residuals:
 
     def __init__(
         self,
-        problem: Problem,
+        problem: BoxProblem,
         function: UserFunction,
         constraints: Constraints | None,
         *,

@@ -217,7 +217,7 @@ class _Story:
         if tally.n_global > _MOST_LABELS:
             return {"optima": {**optima, "size": 10}, "local": local}
         labels = [f"×{count}" for count in tally.hits[best]]
-        marks = {"optima": optima, "local": local, "hits": {**optima, "label": labels}}
+        marks: Rows = {"optima": optima, "local": local, "hits": {**optima, "label": labels}}
         if 0 < (count := len(local["key"])) <= _MOST_NAMED:
             marks["lesser"] = {**local, "label": [Phrase("minima_search.lesser")] * count}
         return marks

@@ -106,8 +106,10 @@ def test_a_stopped_scenario_restarts_when_it_is_chosen_again(screen):
 
 def test_a_folded_knob_keeps_what_was_typed_when_a_click_closes_it(screen):
     screen.open("pbil")
+    action = screen.button("next").inner_text()
     screen.page.get_by_role("button", name="More settings").click()
     screen.page.get_by_label("Generations, at most", exact=True).fill("7")
+    expect(screen.button("next")).to_have_text(action)
     screen.page.mouse.click(1000, 600)
     expect(screen.page).to_have_url(re.compile("pbil_generations=7"))
 

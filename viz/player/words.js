@@ -5,7 +5,8 @@ function describe({ scene, data, slots, buttons, root, live }) {
   root.classList.toggle("self-playing", Boolean(data.figure?.plays));
   root.dataset.words = data.figure?.words ?? "";
   for (const [name, button] of Object.entries(buttons)) {
-    [button.textContent, button.title] = [data.labels[name], data.hints[name] ?? ""];
+    button.title = data.hints[name] ?? "";
+    if (name !== "next") button.textContent = data.labels[name]; // Each frame names the next step.
   }
   buttons.generation.textContent = scene.generation;
   for (const name of ["speed", "scrubber"]) slots[name].ariaLabel = data.labels[name];

@@ -8,6 +8,7 @@ import argparse
 import asyncio
 import random
 import time
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,10 +17,12 @@ import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
+from websockets.exceptions import WebSocketException
 
 from benchmarks.serving import Server, serving
-from viz.stages import STAGES
+from viz.stages import CHAINS
 
+PAGES = (*CHAINS["lecture1"], *CHAINS["lecture2"])
 LARGEST = "seed=424242&n_targets=100&n_bits=1000&min_distance=5&preset=repaired"
 PATIENCE = 300  # seconds that any one rerun may take
 
@@ -90,6 +93,13 @@ def _connect(server: Server) -> Any:
     return connect(f"{server.url.replace('http', 'ws')}/_stcore/stream", max_size=None, proxy=None)
 
 
+async def _counting_failure(visit: Awaitable[None], tally: Tally) -> None:
+    try:
+        await visit
+    except (OSError, WebSocketException) as error:  # Timeouts are among them.
+        tally.errors.append(f"connection failed: {error!r}")
+
+
 async def student(server: Server, seed: int, until: float, pause: float, tally: Tally) -> None:
     dice = random.Random(seed)
     await asyncio.sleep(dice.uniform(0, 2 * pause))
@@ -98,7 +108,7 @@ async def student(server: Server, seed: int, until: float, pause: float, tally: 
         while time.monotonic() < until:
             turned = visitor.a_turn(dice) if visitor.knobs and dice.random() < 0.7 else None
             if not turned:
-                visitor.page = dice.choice(list(STAGES))
+                visitor.page = dice.choice(PAGES)
             tally.seconds.append(await visitor.rerun(turned))
             await asyncio.sleep(dice.uniform(0.2, 1.8) * pause)
 
@@ -117,11 +127,13 @@ async def lecture(server: Server, arguments: argparse.Namespace) -> Tally:
     tally, until = Tally(), time.monotonic() + 60 * arguments.minutes
     students = asyncio.gather(
         *(
-            student(server, seed, until, arguments.pause, tally)
+            _counting_failure(student(server, seed, until, arguments.pause, tally), tally)
             for seed in range(arguments.visitors)
         )
     )
-    large = asyncio.create_task(glutton(server, until, tally)) if arguments.large else None
+    large = None
+    if arguments.large:
+        large = asyncio.create_task(_counting_failure(glutton(server, until, tally), tally))
     while not students.done():
         tally.megabytes.append(psutil.Process(server.pid).memory_info().rss / 1e6)
         await asyncio.sleep(1)
@@ -133,13 +145,15 @@ async def lecture(server: Server, arguments: argparse.Namespace) -> Tally:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="A whole class on one server, on loopback.")
-    parser.add_argument("--visitors", type=int, default=60, choices=range(1, 201), metavar="1-200")
+    parser.add_argument("--visitors", type=int, default=120, choices=range(1, 201), metavar="1-200")
     parser.add_argument("--minutes", type=int, default=10, choices=range(1, 31), metavar="1-30")
     parser.add_argument("--pause", type=int, default=10, choices=range(1, 61), metavar="SECONDS")
     parser.add_argument("--large", action="store_true", help="add one thesis-sized visitor")
     arguments = parser.parse_args()
     with serving() as server:
         tally = asyncio.run(lecture(server, arguments))
+        if not tally.seconds:
+            raise SystemExit(f"No rerun ended: {tally.errors[:5]}")
         cpu = sum(psutil.Process(server.pid).cpu_times()[:2]) / len(tally.seconds)
     median, p95, worst = np.percentile(tally.seconds, [50, 95, 100])
     print(f"{len(tally.seconds)} reruns, {len(tally.errors)} errors", *tally.errors[:5], sep="\n")

@@ -4,6 +4,7 @@ import re
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from mpbil.errors import InputError
@@ -80,6 +81,7 @@ def engine_knobs(
 
     `limits` are the app's tighter ranges, and `keys` the names that differ from the engine's.
     """
+    preset = lru_cache(maxsize=8)(preset)  # A rerun asks for many knobs of the same settings.
     for name, declared in declarations(kind).items():
         if name not in without:
             allowed = _YES_NO if isinstance(declared, Switch) else declared

@@ -19,10 +19,11 @@ from viz.runs.cache import shared
 from viz.scenes.model import Scene
 from viz.settings import KNOBS, Settings
 from viz.stages import STAGES
-from viz.text import Text
+from viz.text import Text, catalogue
 
 CHAPTERS = frozendict(lecture1="chapter1", lecture2="chapter2")
 GLIDING_FRAMES = 40
+GLIMPSE_BEHIND, GLIMPSE_AHEAD = 2, 3  # with fewer, the player would at once ask for more
 STOPS_OF_A_NAME = 3  # unless the scenario says how many, as in "halve:1"
 
 
@@ -43,14 +44,18 @@ class _Run:
 class _Outline(NamedTuple):
     name: str
     steps: int
-    window: int
-    facts: dict[str, Any]
+    facts: dict[str, Any]  # those that the comparison of runs has a row for
     stops: list[int]
     files: list[str]  # that its menu offers
 
 
-def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Json:
-    """With the window of frames around the link's step, or, for a file, with all that it plays."""
+def player_data(
+    page: str, link: Link, text: Text, offline: bool = False, *, glimpse: bool = False
+) -> Json:
+    """With the window of frames around the link's step, or, for a file, with all that it plays.
+
+    A `glimpse` has only the nearest frames, since most runs are replaced before they are played.
+    """
     stage = STAGES[page]
     settings = stage.relevant(link.settings)
     pin = link.pin and stage.relevant(link.pin)
@@ -65,7 +70,10 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
     # A lecture goes on from its scenario even after a click has changed the run.
     presented = scenarios().get(link.scenario or "") if link.lecture else None
     stops = _stops(run, outline, presented or scenario)
-    steps = _steps_for_file(outline, stops, link.lecture) if offline else _steps_near(outline, link)
+    if offline:
+        steps = _steps_for_file(outline, stops, link.lecture)
+    else:
+        steps = _steps_near(run, min(link.step, outline.steps - 1), glimpse)
     title = text.entries.get(f"pages.{outline.name}") or text(f"pages.{page}")
     idea = say(scenario.note, text.lang) if scenario else text.entries[f"{outline.name}.idea"]
     question = scenario and scenario.question
@@ -74,7 +82,7 @@ def player_data(page: str, link: Link, text: Text, offline: bool = False) -> Jso
         "start": scenario.step if scenario and offline else stage.opening_step(link.settings),
         "title": f"{title}: {say(presented.title, text.lang)}" if presented else title,
         "idea": typeset(idea, None, text),
-        "question": question and _question(question, outline.facts, text),
+        "question": question and _question(question, _facts(run), text),
         "stops": stops,
         "lecture": link.lecture,
         "lesson": presented and _lesson(presented, text, offline),
@@ -104,16 +112,22 @@ def active_scenario(page: str, link: Link) -> Scenario | None:
 
 
 def outcome(page: str, settings: Settings) -> dict[str, Any]:
-    return _outline(_Run(page, STAGES[page].relevant(settings))).facts
+    return _facts(_Run(page, STAGES[page].relevant(settings)))
+
+
+@shared
+def _facts(run: _Run) -> dict[str, Any]:
+    """Apart from the outline, because some facts take a run of their own."""
+    return dict(run.scene.facts)
 
 
 @shared
 def _outline(run: _Run) -> _Outline:
     scene = run.scene
-    length = frames.window_length(scene)
+    facts = {name: scene.facts[name] for name in scene.facts if f"facts.{name}" in catalogue("en")}
     files = ["csv"] * bool(scene.sheet) + ["script"] * bool(scene.script) + ["html"]
     files += ["lecture"] * bool(lesson(STAGES[run.page].lecture))
-    return _Outline(scene.name, len(scene.cues), length, dict(scene.facts), stops_of(scene), files)
+    return _Outline(scene.name, len(scene.cues), facts, stops_of(scene), files)
 
 
 @shared
@@ -122,9 +136,19 @@ def _window(run: _Run, pin: _Run | None, steps: Sequence[int], lang: str) -> str
     return frames.window(run.scene, steps, Text(lang), name, pin.scene.curve if pin else None)
 
 
-def _steps_near(outline: _Outline, link: Link) -> range:
-    first = min(link.step, outline.steps - 1) // outline.window * outline.window
-    return range(first, min(first + outline.window, outline.steps))
+@shared
+def _window_length(run: _Run) -> int:
+    return frames.window_length(run.scene)
+
+
+def _steps_near(run: _Run, step: int, glimpse: bool) -> range:
+    if glimpse:
+        first, end = max(0, step - GLIMPSE_BEHIND), step + GLIMPSE_AHEAD + 1
+    else:
+        length = _window_length(run)
+        first = step // length * length
+        end = first + length
+    return range(first, min(end, _outline(run).steps))
 
 
 def _steps_for_file(outline: _Outline, stops: list[int], lecture: bool) -> Sequence[int]:
@@ -183,11 +207,10 @@ def _comparison(page: str, runs: list[Settings], text: Text) -> list[list[str]]:
         if len({getattr(run, key) for run in runs}) > 1:
             values = [_setting(key, run.resolved(key), text) for run in runs]
             rows.append([text.entries.get(f"knobs.{key}.label", key), *values])
-    outcomes = [outcome(page, run) for run in runs]
+    outcomes = [_outline(_Run(page, run)).facts for run in runs]
     for fact in outcomes[-1]:
-        if f"facts.{fact}" in text.entries:
-            values = [text.format_field(facts.get(fact, "–"), "") for facts in outcomes]
-            rows.append([text(f"facts.{fact}"), *values])
+        values = [text.format_field(facts.get(fact, "–"), "") for facts in outcomes]
+        rows.append([text(f"facts.{fact}"), *values])
     return rows
 
 

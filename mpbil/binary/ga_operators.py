@@ -87,9 +87,9 @@ def select_parents(shared: Floats, settings: GaSettings, rng: np.random.Generato
 def choose_mates(parents: Ints, distances: Ints, candidates: int, rng: np.random.Generator) -> Ints:
     """For each parent, the nearest of some other parents, passing over its clones if it can."""
     count = len(parents)
-    suitors = parents[rng.integers(count, size=(count, candidates), dtype=np.int32)]
+    suitors = parents.take(rng.integers(count, size=(count, candidates), dtype=np.int32))
     apart = distances.take(parents[:, None] * len(distances) + suitors)
-    apart[apart == 0] = np.iinfo(apart.dtype).max
+    apart = (apart - 1).view(f"u{apart.itemsize}")  # A clone's 0 wraps round to the farthest.
     mates: Ints = suitors[np.arange(count), apart.argmin(axis=1)]
     return mates
 

@@ -75,12 +75,11 @@ def contours(values: Floats, levels: ArrayLike, xspan: Span, yspan: Span) -> Col
     skip = max(1, len(values) // 130)  # finer lines only cost time in each frame of a motion
     heights = np.ma.masked_invalid(values[::skip, ::skip])
     tracer = contourpy.contour_generator(x[::skip], y[::skip], heights, line_type="Separate")
-    paths = [
-        "".join(
-            "M" + "L".join(f"{across:.0f},{up:.0f}" for across, up in np.asarray(line).tolist())
-            for line in tracer.lines(level)
-        )
-        for level in np.asarray(levels, dtype=float)
-    ]
+    paths = ["".join(map(_path, tracer.lines(level))) for level in np.asarray(levels, dtype=float)]
     box = {"x": xspan[0], "x2": xspan[1], "y": yspan[0], "y2": yspan[1]}
     return {"path": [path for path in paths if path], **box}
+
+
+def _path(line: Any) -> str:
+    vertices = np.rint(line).astype(int).ravel().tolist()
+    return ("M%d,%d" + "L%d,%d" * (len(line) - 1)) % tuple(vertices)

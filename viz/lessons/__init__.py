@@ -4,6 +4,7 @@ A lesson is a file, or a folder of files in the order of their names. See docs/t
 """
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -27,9 +28,10 @@ class Shelf:
     mistakes: list[InputError] = field(default_factory=list)  # each cost the shelf one file
 
 
-def scenarios() -> dict[str, Scenario]:
+def scenarios() -> Mapping[str, Scenario]:
     """All scenarios by id, in the order of their lessons."""
-    return _ours().scenarios | own_lessons().scenarios
+    own = own_lessons().scenarios
+    return _ours().scenarios | own if own else _ours().scenarios
 
 
 def lesson(name: str) -> list[Scenario]:

@@ -21,6 +21,8 @@ from viz.runs.cache import shared, watch
 from viz.settings import Settings
 
 MAX_ANSWERS = 1000
+_CHARACTERS_A_BIT = 3  # of a formula, that take as long as a bit does
+_PYTHON_COST = 1000  # a guess, for a function that cannot be seen into
 _ANSWER_BUDGET = 300_000  # evaluations of the search that supplies a fitness's answers
 
 
@@ -54,6 +56,16 @@ def problem_of(settings: Settings) -> BitProblem:
         return BitProblem(_fitness(settings), optimum, answers)
     targets = _targets(settings.only("seed", "targets"))
     return BitProblem(targets, targets.n_bits, targets)
+
+
+def string_cost(settings: Settings) -> int:
+    """The work of one evaluation, in bits drawn and matched. It must not depend on a clock."""
+    n_bits = problem_of(settings).n_bits
+    if settings.layout != "fitness":
+        return n_bits
+    if isinstance(settings.fitness, Python):
+        return n_bits + _PYTHON_COST
+    return n_bits + len(settings.fitness) // _CHARACTERS_A_BIT
 
 
 def targets_of(settings: Settings) -> TargetSet:

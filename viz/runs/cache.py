@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from viz.runs.fast_lane import FastLane
 
-CACHE_BYTES = 110 * 2**20
+CACHE_BYTES = 200 * 2**20
 QUICK_SECONDS = 0.3  # of CPU; a run that takes longer joins the queue
 POLL_SECONDS = 0.1
 

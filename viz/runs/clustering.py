@@ -4,7 +4,6 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
-lazy from sklearn import datasets
 
 import mpbil
 from mpbil.continuous import Clustering, PaperSettings
@@ -15,11 +14,11 @@ from mpbil.errors import InputError
 from viz.knobs.clustering import clustering_options
 from viz.limits import MAX_DIMS, MAX_NUMBERS, MAX_POINTS
 from viz.runs.cache import shared, watch
+from viz.runs.clouds import sample_cloud
 from viz.runs.landscape import read_rows
 from viz.settings import Options, Settings
 
 SIX_POINTS = np.array([[0.0, 0], [5, 4], [1, 0], [4, 4], [0, 1], [5, 3]])  # two triangles, shuffled
-CLOUD_SIZE = 200
 
 
 @dataclass(frozen=True)
@@ -125,12 +124,4 @@ def cloud_of(settings: Settings) -> tuple[Floats, Ints | None]:
         points = np.atleast_2d(read_rows(settings.own_points))
         check_cloud(points)
         return points, None
-
-    size = {"n_samples": CLOUD_SIZE, "random_state": settings.seed}
-    if settings.points == "rings":
-        points, truth = datasets.make_circles(factor=0.4, noise=0.04, **size)
-    elif settings.points == "moons":
-        points, truth = datasets.make_moons(noise=0.05, **size)
-    else:
-        points, truth = datasets.make_blobs(centers=[(0, 0), (9, 2), (3, 9), (12, 11)], **size)
-    return points, truth
+    return sample_cloud(settings.points, settings.seed)

@@ -11,14 +11,15 @@ from mpbil.binary.evolution import evolve_models
 from mpbil.binary.operators import learn, update_rule
 from mpbil.core import Bits, Floats, Ints
 from viz.knobs.binary import multi_pbil_options
-from viz.runs.bit_problem import BitProblem, problem_of
+from viz.runs.bit_problem import BitProblem, problem_of, string_cost
 from viz.runs.cache import shared, watch
 from viz.settings import Settings
 
 FACTORS = np.arange(30, 101, 2)
 MOST_MODELS = 10
 SEEDS = 60
-_MOST_WORK = 4 * 10**8  # bits drawn, if every model takes 200 generations
+_MOST_WORK = 4 * 10**8  # bits drawn
+_TO_A_TARGET = 200  # generations
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,11 @@ class Arms:
 
 
 def is_affordable(settings: Settings, models: int) -> bool:
-    work = settings.resolved("samples") * min(200, settings.resolved("generations"))
-    return bool(2 * SEEDS * models * work * problem_of(settings).n_bits <= _MOST_WORK)
+    generations = settings.resolved("generations")
+    if problem_of(settings).by_matches:  # On any other fitness, a model may stick to the end.
+        generations = min(_TO_A_TARGET, generations)
+    strings = 2 * SEEDS * models * settings.resolved("samples") * generations
+    return bool(strings * string_cost(settings) <= _MOST_WORK)
 
 
 @shared

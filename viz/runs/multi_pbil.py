@@ -72,31 +72,32 @@ class MultiPbilRun:
         return len(self.spent) - 1
 
 
-def multi_pbil_run(settings: Settings) -> MultiPbilRun:
-    return _run(settings.only("seed", "targets", "multi"))
+def multi_pbil_run(settings: Settings, filmed: bool = True) -> MultiPbilRun:
+    """Unless it is `filmed`, a run keeps only a few snapshots: they are half of its cost."""
+    return _run(settings.only("seed", "targets", "multi"), 320 if filmed else 8)
 
 
 @shared
-def _run(settings: Settings) -> MultiPbilRun:
+def _run(settings: Settings, snapshots: int) -> MultiPbilRun:
     check_multi_pbil_size(settings)
     problem = problem_of(settings)
     steps = problem.solver(mpbil.multi_pbil_steps, settings.seed)(**multi_pbil_options(settings))
     creation = next(steps)
     assert isinstance(creation, Creation)
-    kept = _Recorder(problem.targets, creation, settings.resolved("generations"))
+    kept = _Recorder(problem.targets, creation, settings.resolved("generations"), snapshots)
     result = watch(steps, kept.keep, kept.share_done)
     record = kept.snapshots.finish(), kept.fates, np.array(kept.spent)
     return MultiPbilRun(problem.targets, kept.columns, creation, *record, result)
 
 
 class _Recorder:
-    def __init__(self, targets: TargetSet, creation: Creation, generations: int) -> None:
+    def __init__(self, targets: TargetSet, creation: Creation, generations: int, most: int) -> None:
         self.targets, self.generations = targets, generations
         self.columns = spaced(targets.n_bits, SHOWN_BITS)
         self.p = creation.p.astype(np.float32)
         self.spent = [creation.nfev]
         self.fates: list[Fate] = []
-        self.snapshots = Thinner(self._snapshot, most=320, budget=14_000_000)
+        self.snapshots = Thinner(self._snapshot, most, budget=14_000_000)
 
     def keep(self, step: object) -> None:
         assert isinstance(step, Generation)

@@ -1,5 +1,6 @@
 """Recorded runs of PBIL."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,13 +11,15 @@ from mpbil.core import Floats
 from mpbil.errors import InputError
 from viz.charts.images import spaced
 from viz.knobs.binary import pbil_options
-from viz.runs.bit_problem import problem_of
+from viz.runs.bit_problem import problem_of, string_cost
 from viz.runs.cache import shared, watch
 from viz.runs.thinning import Thinner
 from viz.settings import Settings
 
 SHOWN_SAMPLES = 50
 RERUNS = 20
+_MOST_RERUN_WORK = 10**6  # bits drawn by a run, up to which it is repeated on other seeds
+_FEWEST_SAMPLES = 20  # a generation with fewer takes as long
 _TRAIL = 30  # vertices
 
 
@@ -48,17 +51,31 @@ def _with_few_samples(step: PbilStep) -> PbilStep:
     )
 
 
+def reruns_are_affordable(settings: Settings) -> bool:
+    last = pbil_run(settings)[-1]
+    # On any fitness but the targets', another seed may stick to the end.
+    sure = problem_of(settings).by_matches
+    generations = last.generation if sure else settings.resolved("pbil_generations")
+    strings = generations * max(settings.resolved("pbil_samples"), _FEWEST_SAMPLES)
+    return bool(strings * string_cost(settings) <= _MOST_RERUN_WORK)
+
+
 @shared
 def reruns(settings: Settings) -> list[Rerun]:
     """The same problem on this seed and the next ones, but for any that break a student's rule."""
-    problem, done = problem_of(settings), []
-    for seed in range(settings.seed, settings.seed + RERUNS):
-        try:
-            steps = list(problem.solver(mpbil.pbil_steps, seed)(**pbil_options(settings)))
-        except InputError:
-            continue
-        path = np.array([steps[0].p_before, *(step.p_mutated for step in steps)], np.float32)
-        done.append(
-            Rerun(seed, path[spaced(len(path), _TRAIL)], int(problem.targets.nearest(steps[-1].x)))
-        )
-    return done
+    problem = problem_of(settings)
+
+    def run() -> Generator[int, None, list[Rerun]]:
+        done = []
+        for seed in range(settings.seed, settings.seed + RERUNS):
+            yield seed - settings.seed
+            try:
+                steps = list(problem.solver(mpbil.pbil_steps, seed)(**pbil_options(settings)))
+            except InputError:
+                continue
+            path = np.array([steps[0].p_before, *(step.p_mutated for step in steps)], np.float32)
+            target = int(problem.targets.nearest(steps[-1].x))
+            done.append(Rerun(seed, path[spaced(len(path), _TRAIL)], target))
+        return done
+
+    return watch(run(), lambda _: None, lambda count: count / RERUNS)

@@ -12,6 +12,7 @@ from mpbil.binary.elimination import Referee
 from viz.charts import bit_rows as rows
 from viz.charts.board import across, board_panel
 from viz.charts.curves import curve, head, progress_panel
+from viz.charts.images import spaced
 from viz.charts.marks import tiles
 from viz.charts.palette import GREEN, GREY, RED
 from viz.charts.panel import Axis, Columns, Layer, Marks, Panel
@@ -29,6 +30,7 @@ GROUPS = ("multi", "targets")
 IN_VIEW = ("elimination", "elimination_threshold")
 
 _BY_DISTANCE = ("proximity", "euclidean", "sum_ratio")
+_VERTICES = 321  # of the curve of the run without elimination
 _MOST_LOST = 3  # targets that the last chart has room for
 
 
@@ -74,7 +76,7 @@ class _Story:
         if self.rule != "none":
             with stretch(0.45, 1):
                 self.unchecked = multi_pbil_run(
-                    replace(settings, elimination="none", elimination_rule=None)
+                    replace(settings, elimination="none", elimination_rule=None), filmed=False
                 )
             without = timeline.run_facts(self.unchecked, settings)
             saved = without["evaluations"] - self.facts["evaluations"]
@@ -129,7 +131,7 @@ class _Story:
             Layer("lost", "tile", RED),
         )
         dashed = Layer("without", "line", RED, "elimination.without", 2.5, dashed=True, timed=True)
-        without = {"without": _cost(self.unchecked)} if self.unchecked else {}
+        without = {"without": _cost(self.unchecked, filmed=False)} if self.unchecked else {}
         return [
             board_panel(
                 Phrase("elimination.board"), 11, 10 if self.has_wall else 7.4, keys=STATE_KEYS
@@ -302,6 +304,7 @@ def _spent_by(run: MultiPbilRun, generation: int) -> int:
     return int(run.spent[min(generation, run.generations)])
 
 
-def _cost(run: MultiPbilRun) -> Columns:
-    generations = np.array([0, *(shot.generation for shot in run.snapshots)])
+def _cost(run: MultiPbilRun, filmed: bool = True) -> Columns:
+    shot = np.array([0, *(shot.generation for shot in run.snapshots)])
+    generations = shot if filmed else spaced(len(run.spent), _VERTICES)
     return curve(generations, run.spent[generations])

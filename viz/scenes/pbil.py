@@ -20,7 +20,7 @@ from viz.charts.panel import Axis, Layer, Marks, Panel
 from viz.knobs.binary import pbil_options
 from viz.rules import is_own, rule_latex
 from viz.runs.bit_problem import problem_of
-from viz.runs.pbil import pbil_run, reruns
+from viz.runs.pbil import pbil_run, reruns, reruns_are_affordable
 from viz.scenes import bit_stage
 from viz.scenes.bit_stage import part_of, plain
 from viz.scenes.model import Cue, Frame, Scene, Sheet, Turn
@@ -35,7 +35,6 @@ PHASES = ("sample", "evaluate", "select", "update", "mutate")
 _SHOW = ("board", "map")
 _SYMBOLS = frozendict(winner="x", loser="{z}")
 _COLORS = frozendict(p="navy", winner="green", loser="red")
-_MOST_RERUN_WORK = 10**6  # bits drawn by this run, up to which it is repeated on other seeds
 
 
 def scene(settings: Settings) -> Scene:
@@ -53,11 +52,7 @@ def scene(settings: Settings) -> Scene:
             cues.append(Cue(draw, phase == "mutate", event, turn=phase == "select", stop=stop))
         record = step.fun
     cues.append(Cue(story.end, opens=True, event=True, stop=True))
-    last = story.steps[-1]
-    if (
-        len(story.targets) > 1
-        and max(last.nfev, 20 * last.generation) * story.n_bits <= _MOST_RERUN_WORK
-    ):
+    if len(story.targets) > 1 and reruns_are_affordable(settings):
         cues.append(Cue(story.luck, opens=True, event=True, added=True))
     return Scene(
         "pbil",

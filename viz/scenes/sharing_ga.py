@@ -22,6 +22,7 @@ from viz.rules import rule_latex
 from viz.runs.bit_problem import problem_of
 from viz.runs.sharing_ga import GaSnapshot, ga_run
 from viz.scenes import bit_stage
+from viz.scenes.deferred import DeferredFacts
 from viz.scenes.ga_boards import GaBoards
 from viz.scenes.model import Cue, Frame, Scene
 from viz.settings import Settings
@@ -58,7 +59,7 @@ def scene(settings: Settings) -> Scene:
         "sharing_ga",
         story.panels(),
         cues,
-        story.facts,
+        story.outcome(),
         story.curve,
         sources=(evolve_population,),
         about=bit_stage.about(settings)
@@ -94,13 +95,11 @@ class _Story:
         self.shots, self.boards = run.shots, GaBoards(problem, run, settings)
         last, n_bits = self.shots[-1], problem.n_bits
         self.columns = spaced(n_bits, SCREEN_COLUMNS)
-        self.twin: dict[int, GaSnapshot] = {}
-        if n_bits <= PICTURE_BITS and last.nfev * n_bits <= _MOST_TWIN_WORK:
-            unshared = ga_run(replace(chosen, ga_sigma=None, sharing_rule=None), sharing=False)
-            self.twin = {shot.generation: shot for shot in unshared.shots}
+        self.has_twin = n_bits <= PICTURE_BITS and last.nfev * n_bits <= _MOST_TWIN_WORK
+        self._unshared = replace(chosen, ga_sigma=None, sharing_rule=None)
         self.show: tuple[str, ...] = (
             ("both",)
-            if self.twin
+            if self.has_twin
             else ("population", "map")
             if n_bits > PICTURE_BITS
             else ("map", "progress")
@@ -130,15 +129,32 @@ class _Story:
             "loner": loner,
             "loner_advantage": loner / clone,
         }
-        if twin := self.twin.get(last.generation):
-            self.facts |= {"found_without": int(twin.found.sum()), "niches_without": _niches(twin)}
+
+    def twin(self, shot: GaSnapshot) -> GaSnapshot:
+        """That generation with no sharing. The opening frames do not wait for the whole run."""
+        if not self.has_twin:
+            return shot
+        brief = shot.generation <= _DWELL < len(self.shots)
+        settings = replace(self._unshared, ga_generations=_DWELL) if brief else self._unshared
+        shots = ga_run(settings, sharing=False).shots
+        return next((each for each in shots if each.generation == shot.generation), shot)
+
+    def outcome(self) -> Mapping[str, Any]:
+        if not self.has_twin:
+            return self.facts
+        last = partial(self.twin, self.shots[-1])
+        return DeferredFacts(
+            self.facts,
+            found_without=lambda: int(last().found.sum()),
+            niches_without=lambda: _niches(last()),
+        )
 
     def panels(self) -> list[Panel]:
         count = len(self.targets)
 
         left, right = (self.hills.panel(*_layers(color, 5)) for color in (NAVY, ORANGE))
         return [
-            *[side_by_side(left, right, "both")] * bool(self.twin),
+            *[side_by_side(left, right, "both")] * self.has_twin,
             self.hills.panel(*_layers(NAVY, 4)),
             board_panel(Phrase("sharing_ga.board"), 11, 10),
             rows.rows_panel(
@@ -172,7 +188,7 @@ class _Story:
         return self._frame(index, kind, {"breed": "cross"}.get(phase, phase), facts, board.marks())
 
     def generation(self, index: int) -> Frame:
-        return self._frame(index, "generation_twin" if self.twin else "generation", "share")
+        return self._frame(index, "generation_twin" if self.has_twin else "generation", "share")
 
     def crowds(self, index: int) -> Frame:
         kind, facts, board = self.boards.crowds(self.shots[index])
@@ -189,7 +205,9 @@ class _Story:
         return replace(frame, marks={**frame.marks, "map": on_map})
 
     def end(self) -> Frame:
-        return self._frame(len(self.shots) - 1, "end_twin" if self.twin else "end", "repeat")
+        return self._frame(
+            len(self.shots) - 1, "end_twin" if self.has_twin else "end", "repeat", self.outcome()
+        )
 
     def _frame(
         self,
@@ -200,7 +218,7 @@ class _Story:
         board: Marks | None = None,
     ) -> Frame:
         shot = self.shots[index]
-        best, twin = int(shot.fitness.argmax()), self.twin.get(shot.generation, shot)
+        best, twin = int(shot.fitness.argmax()), self.twin(shot)
         facts = {
             **self.facts,
             "generation": shot.generation,
@@ -219,7 +237,7 @@ class _Story:
             "progress": head(shot.nfev, int(shot.found.sum())),
             "board": board or {},
         }
-        if self.twin and not board:
+        if self.has_twin and not board:
             marks["both"] = {
                 **self._on_map(shot, "with"),
                 **on_the_right(self._on_map(twin, "without")),
@@ -238,7 +256,7 @@ class _Story:
             counters,
             marks,
             shot.nfev,
-            waiting=("both",) if board else ("board", "map") if self.twin else ("board",),
+            waiting=("both",) if board else ("board", "map") if self.has_twin else ("board",),
             show=show,
             captions=captions,
             seconds=0.6 if board else 0.3,

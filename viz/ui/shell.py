@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+from copy import copy
 from functools import cache
 from pathlib import Path
 
@@ -23,10 +24,7 @@ LECTURES = ("lecture1", "lecture2")
 def run() -> None:
     _warm_up()
     visit = current()
-    pages = {
-        name: st.Page(PAGES_FOLDER / f"{name}.py", url_path=name, default=name == "home")
-        for name in page_names()
-    }
+    pages = {name: copy(_page(name)) for name in page_names()}
     page = st.navigation(list(pages.values()), position="hidden")
     destination, visit.destination = visit.destination, None
     if destination:
@@ -63,6 +61,12 @@ def guard() -> Visit:
         run()
         st.stop()
     return current()
+
+
+@cache
+def _page(name: str) -> st.Page:
+    """Making one reads the disk. Each rerun needs a copy, since a page notes that it has run."""
+    return st.Page(PAGES_FOLDER / f"{name}.py", url_path=name, default=name == "home")
 
 
 @cache

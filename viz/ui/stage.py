@@ -38,7 +38,8 @@ def show(visit: Visit, toolbar: Callable[[Visit], None] = toolbar) -> None:
             show_stopped(visit, notice, "app.stopped")
         else:
             try:
-                data = player_data(visit.page, visit.link, visit.text)
+                glimpse = not visit.link.lecture and visit.playing != (visit.page, visit.settings)
+                data = player_data(visit.page, visit.link, visit.text, glimpse=glimpse)
                 visit.good[visit.page] = visit.settings
             except InputError as error:
                 _show_refusal(visit, error, notice)
@@ -50,7 +51,7 @@ def show(visit: Visit, toolbar: Callable[[Visit], None] = toolbar) -> None:
     file, visit.file = visit.file, None
     mount_player(
         {**data, "jump": visit.jump, "file": file},
-        want=lambda step: visit.update(step=max(0, int(step))),
+        want=partial(_want, visit),
         touch=partial(_touch, visit),
         pin=lambda pinned: visit.pin(visit.last_good if pinned else None),
         file=partial(_make_file, visit),
@@ -67,6 +68,11 @@ def _show_refusal(visit: Visit, error: InputError, slot: DeltaGenerator) -> None
         st.error(as_plain_text(cause + kept))
         if visit.link.missing:
             st.button(text("pages.your_problem"), on_click=visit.go, args=("your_problem",))
+
+
+def _want(visit: Visit, step: int) -> None:
+    visit.update(step=max(0, int(step)))
+    visit.playing = visit.page, visit.settings
 
 
 def _touch(visit: Visit, told: dict[str, Any]) -> None:

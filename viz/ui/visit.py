@@ -29,6 +29,7 @@ class Visit:
     scenarios: dict[str, str | None] = field(default_factory=dict)  # the last one, by page
     set_aside: dict[str, Any] = field(default_factory=dict)  # own data that a scenario replaced
     widgets: dict[str, tuple[Any, str]] = field(default_factory=dict)  # value and name, by knob
+    playing: tuple[str, Settings] | None = None  # the run whose player has asked for frames
     jump: dict[str, Any] | None = None  # tells the player, once, where to put its cursor
     file: dict[str, str] | None = None  # made on request, and sent to the player once
     stopped: Settings | None = None  # a run that the visitor called off

@@ -8,6 +8,7 @@ import streamlit as st
 from mpbil.settings import Whole
 from viz.knob import Knob
 from viz.lessons import lesson, say, scenarios
+from viz.rules import RULES
 from viz.settings import KNOBS, Settings, in_group
 from viz.stages import STAGES
 from viz.ui.controls import knob
@@ -25,7 +26,7 @@ def toolbar(visit: Visit) -> None:
     rest = [key for key in offered if key not in shown and KNOBS[key].widget]
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
         for key in shown:
-            knob(visit, key, settings, width=175)
+            knob(visit, key, settings, width=280 if key in RULES else 175)
         knob(visit, "seed", settings, width=78)
         # Widgets are most of a rerun's cost, so these exist only while they are seen.
         more = st.popover(text("app.more"), key="more", on_change="rerun")
@@ -48,7 +49,7 @@ def _in_view(visit: Visit, settings: Settings, offered: list[str]) -> list[str]:
         return [key for key in scenario.knobs if key in offered]
     st.session_state.pop("last_scenario", None)
     usual = [key for key in STAGES[visit.page].in_view(settings) if key in offered]
-    rules = [key for key in usual if key.endswith("_rule")]
+    rules = [key for key in usual if key in RULES]
     return [key for key in usual if key not in rules][:2] + rules
 
 

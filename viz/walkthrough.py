@@ -15,7 +15,7 @@ from viz.links import Link, write_link
 from viz.player import frames
 from viz.player.screen import screen, stops_of
 from viz.player.typeset import typeset
-from viz.runs.cache import shared
+from viz.runs.cache import one_turn, shared
 from viz.scenes.model import Scene
 from viz.settings import KNOBS, Settings
 from viz.stages import STAGES
@@ -49,6 +49,7 @@ class _Outline(NamedTuple):
     files: list[str]  # that its menu offers
 
 
+@one_turn()
 def player_data(
     page: str, link: Link, text: Text, offline: bool = False, *, glimpse: bool = False
 ) -> Json:

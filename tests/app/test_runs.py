@@ -151,3 +151,33 @@ def test_the_bar_follows_one_run_and_gives_a_second_what_is_left():
         odometer.advance(share)
         shown.append(odometer.shown)
     assert shown == pytest.approx([0.3, 0.3, 0.6, 0.6, 0.8, 1, 1])
+
+
+def test_a_long_queue_still_computes_one_at_a_time(monkeypatch):
+    monkeypatch.setattr(fast_lane, "PATIENCE_SECONDS", 0.3)
+    lane, inside, crowds = fast_lane.FastLane(), [], []
+
+    def visit(_):
+        with lane.one_turn():
+            lane.take()
+            inside.append(None)
+            threading.Event().wait(0.02)
+            crowds.append(len(inside))
+            inside.pop()
+
+    list(ThreadPoolExecutor(30).map(visit, range(30)))
+    assert crowds == [1] * 30
+
+
+def test_a_stuck_computation_holds_up_no_one(monkeypatch):
+    monkeypatch.setattr(fast_lane, "PATIENCE_SECONDS", 0.05)
+    started, passed = threading.Event(), threading.Event()
+    stuck = cache.shared(lambda: started.set() or passed.wait(20))
+    running = ThreadPoolExecutor(1).submit(stuck)
+    started.wait()
+    cache.shared(_set)(passed)
+    assert running.result()
+
+
+def _set(event):
+    event.set()

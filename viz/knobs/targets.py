@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from mpbil.binary import LAYOUTS
 from mpbil.errors import InputError
-from mpbil.inputs import parse_bit_formula
 from mpbil.problems.pictures import DRAWINGS, PICTURES
 from mpbil.settings import Choice, Whole
 from viz.knob import Knob, Typed
 from viz.limits import MAX_BITS, MAX_FORMULA, MAX_TARGETS
+lazy from mpbil.inputs import parse_bit_formula
 lazy from viz.settings import Settings
 
 _SIZES = frozendict(n_targets=4, n_bits=32, min_distance=8)

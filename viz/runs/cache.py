@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from viz.runs.fast_lane import FastLane
 
-CACHE_BYTES = 200 * 2**20
+CACHE_BYTES = 160 * 2**20
 QUICK_SECONDS = 0.3  # of CPU; a run that takes longer joins the queue
 POLL_SECONDS = 0.1
 
@@ -27,6 +27,7 @@ _computing: weakref.WeakValueDictionary[bytes, threading.Semaphore] = weakref.We
 _guard = threading.Lock()
 _slow_lane = threading.Semaphore(2)
 _fast_lane = FastLane()
+one_turn = _fast_lane.one_turn
 
 
 def shared[**Args, Value](function: Callable[Args, Value]) -> Callable[Args, Value]:
@@ -42,7 +43,8 @@ def shared[**Args, Value](function: Callable[Args, Value]) -> Callable[Args, Val
             with _guard:
                 entry = _entries.get(key)
             if entry is None:
-                with _fast_lane.taken():
+                with one_turn():
+                    _fast_lane.take()
                     value = function(*args, **kwargs)
                     entry = value, size_of(value)
                 if entry[1] <= CACHE_BYTES:

@@ -72,4 +72,5 @@ def _page(name: str) -> st.Page:
 @cache
 def _warm_up() -> None:
     gc.freeze()  # Collections then pass over all that the imports made.
+    gc.set_threshold(30_000)  # A frame makes thousands of objects, and next to no cycles.
     sys.setswitchinterval(0.001)  # A long run hands the interpreter to other visitors sooner.

@@ -1,5 +1,6 @@
 """The picture of a landscape, whatever its number of variables, and places on it."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ _SHORT_FORMULAS = {
     "shubert": r"g(x) \, g(y), \quad g(t) = \sum_{j=1}^{5} j \cos((j + 1) t + j)",
     "four_wells_5d": r"\min_{i \le 4} \|x - c_i\|^2",
 }
+_built_in_formula = cache(parse_formula)
 
 
 class Plane:
@@ -43,7 +45,7 @@ class Plane:
         source = landscape.source
         self._formula = source if isinstance(source, Formula) else None
         if landscape.known:
-            self._formula = parse_formula(landscape.known.formula)
+            self._formula = _built_in_formula(landscape.known.formula)
         self._lettered = self._formula is not None and (
             self._formula.variables[:2] == ("x", "y")[: landscape.dims]
         )

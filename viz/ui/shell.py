@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+from base64 import b64encode
 from copy import copy
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,10 @@ from viz.ui.notices import show_notices
 from viz.ui.visit import Visit, current
 
 _STYLE = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
+_ICON = (
+    "data:image/svg+xml;base64,"
+    + b64encode(Path(__file__).with_name("icon.svg").read_bytes()).decode()
+)
 LECTURES = ("lecture1", "lecture2")
 
 
@@ -34,7 +39,7 @@ def run() -> None:
         )
     visit.follow_address(page.url_path or "home")
     title = visit.text(f"pages.{visit.page}")
-    st.set_page_config(f"{title} · mpbil", str(Path(__file__).with_name("icon.svg")), layout="wide")
+    st.set_page_config(f"{title} · mpbil", _ICON, layout="wide")
     st.html(_STYLE)
     show_header(visit)
     if visit.page in STAGES:

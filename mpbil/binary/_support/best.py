@@ -68,10 +68,10 @@ class Best:
         keys = strings[rows].view(f"V{strings.shape[1]}").ravel().tolist()
         facts = values[rows].tolist(), exact[rows].tolist(), (nfev + 1 + rows).tolist()
         new: dict[bytes, Record] = {}
-        for key, record in zip(keys, map(Record, *facts, strict=True), strict=True):
-            if self._is_exactly_less(record):
+        for key, value, returned, found_at in zip(keys, *facts, strict=True):
+            if key in self._close and value <= self._close[key].value:
                 continue
-            if key not in self._close or record.value > self._close[key].value:
+            if not self._is_exactly_less(record := Record(value, returned, found_at)):
                 new.setdefault(key, record)
                 self._top = max(self._top, record.exact)
         if (self.level, self._top) != before:

@@ -46,8 +46,9 @@ class FastLane:
 
     def leave(self) -> None:
         """Let others pass: this thread's work has turned out to be long, or must wait."""
+        ticket = getattr(self._thread, "ticket", None)
         with self._guard:
-            if (ticket := getattr(self._thread, "ticket", None)) in self._queue:
+            if ticket and ticket in self._queue:
                 self._queue.remove(ticket)
                 self._call_first()
 

@@ -127,7 +127,7 @@ def _outline(run: _Run) -> _Outline:
     scene = run.scene
     facts = {name: scene.facts[name] for name in scene.facts if f"facts.{name}" in catalogue("en")}
     files = ["csv"] * bool(scene.sheet) + ["script"] * bool(scene.script) + ["html"]
-    files += ["lecture"] * bool(lesson(STAGES[run.page].lecture))
+    files += ["lecture"] * bool(lesson(STAGES[run.page].lecture)) + ["scenario"]
     return _Outline(scene.name, len(scene.cues), facts, stops_of(scene), files)
 
 

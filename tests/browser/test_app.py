@@ -9,7 +9,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import numpy as np
 from playwright.sync_api import expect
 
-from viz.lessons import lesson
+from viz.lessons import lesson, read_lesson
 
 
 def titled(screen, title):
@@ -179,3 +179,17 @@ def test_keys_work_in_a_frame_without_a_click(screen, tmp_path):
     expect(player).to_have_attribute("data-step", "0")
     screen.press("ArrowRight")
     expect(player).to_have_attribute("data-step", "1")
+
+
+def test_a_screen_is_saved_as_a_scenario_at_its_step(screen, tmp_path):
+    screen.open("pbil?seed=2")
+    screen.press("ArrowRight", 4)
+    screen.at(4)
+    screen.slot("take").click()
+    screen.player.get_by_role("button", name="as a scenario").click()
+    screen.page.get_by_role("button", name="Write the scenario").click()
+    with screen.page.expect_download() as download:
+        screen.page.get_by_role("button", name="Save the file").click()
+    download.value.save_as(tmp_path / "mine.toml")
+    _, (saved,) = read_lesson(tmp_path / "mine.toml")
+    assert (saved.page, saved.settings.seed, saved.step) == ("pbil", 2, 4)

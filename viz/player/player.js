@@ -119,7 +119,9 @@ class Player {
   offerFiles() {
     const { files = [], file } = this.data;
     const ask = (name) => {
-      [this.slots.menu.open, this.slots.take.textContent] = [false, this.data.labels.making];
+      this.slots.menu.open = false;
+      if (name === "scenario") return this.send("scenario", { step: this.step });
+      this.slots.take.textContent = this.data.labels.making;
       this.send("file", name);
     };
     const table = files.find(([name]) => name === "csv");

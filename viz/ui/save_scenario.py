@@ -4,15 +4,15 @@ import streamlit as st
 
 from mpbil.errors import InputError
 from viz.lessons.writing import Draft, scenario_id, written_scenario
-from viz.settings import Settings
+from viz.stages import STAGES
 from viz.ui.notices import as_plain_text
+from viz.ui.toolbar import shown_and_folded
 from viz.ui.visit import Visit
 
 
-def save_scenario(
-    visit: Visit, settings: Settings, step: int, shown: list[str], rest: list[str]
-) -> None:
-    text = visit.text
+def save_scenario(visit: Visit, step: int) -> None:
+    settings, text = STAGES[visit.page].relevant(visit.last_good), visit.text
+    shown, rest = shown_and_folded(visit, settings)
 
     @st.dialog(text("save_scenario.open"), width="medium")
     def dialog() -> None:

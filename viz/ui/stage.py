@@ -17,6 +17,7 @@ from viz.scenes.model import Touch
 from viz.stages import STAGES
 from viz.ui.notices import as_plain_text, show_notices
 from viz.ui.progress import show_stopped, showing_progress
+from viz.ui.save_scenario import save_scenario
 from viz.ui.toolbar import toolbar
 from viz.ui.visit import Visit
 from viz.walkthrough import player_data
@@ -48,6 +49,8 @@ def show(visit: Visit, toolbar: Callable[[Visit], None] = toolbar) -> None:
         if data is None:
             last_good = replace(visit.link, settings=visit.last_good, pin=None)
             data = player_data(visit.page, last_good, visit.text)
+    if "scenario_step" in st.session_state:
+        save_scenario(visit, st.session_state.pop("scenario_step"))
     file, visit.file = visit.file, None
     mount_player(
         {**data, "jump": visit.jump, "file": file},
@@ -55,6 +58,7 @@ def show(visit: Visit, toolbar: Callable[[Visit], None] = toolbar) -> None:
         touch=partial(_touch, visit),
         pin=lambda pinned: visit.pin(visit.last_good if pinned else None),
         file=partial(_make_file, visit),
+        scenario=lambda at: st.session_state.update(scenario_step=max(0, int(at["step"]))),
         lesson=partial(_open_scenario, visit),
         leave=lambda step: visit.update(lecture=False, step=int(step)),
     )

@@ -5,25 +5,19 @@ from functools import partial
 
 import streamlit as st
 
-from mpbil.settings import Whole
-from viz.knob import Knob
 from viz.lessons import lesson, say, scenarios
 from viz.rules import RULES
 from viz.settings import KNOBS, Settings, in_group
 from viz.stages import STAGES
 from viz.ui.controls import knob
 from viz.ui.notices import as_plain_text
-from viz.ui.save_scenario import save_scenario
 from viz.ui.visit import Visit
 from viz.walkthrough import active_scenario
 
 
 def toolbar(visit: Visit) -> None:
-    stage, text = STAGES[visit.page], visit.text
-    settings = stage.relevant(visit.settings)
-    offered = [key for key in in_group(*stage.groups) if settings.applies(key)]
-    shown = _in_view(visit, settings, offered)
-    rest = [key for key in offered if key not in shown and KNOBS[key].widget]
+    settings, text = STAGES[visit.page].relevant(visit.settings), visit.text
+    shown, rest = shown_and_folded(visit, settings)
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
         for key in shown:
             knob(visit, key, settings, width=280 if key in RULES else 175)
@@ -36,9 +30,12 @@ def toolbar(visit: Visit) -> None:
                 for key in rest:
                     knob(visit, key, settings, width=200)
         _scenario_menu(visit)
-    if st.session_state.pop("saving_scenario", False):
-        step = Knob("step", "link", Whole(0, 10**9)).parse(st.query_params.get("step", ""))
-        save_scenario(visit, settings, step or 0, shown, rest)
+
+
+def shown_and_folded(visit: Visit, settings: Settings) -> tuple[list[str], list[str]]:
+    offered = [key for key in in_group(*STAGES[visit.page].groups) if settings.applies(key)]
+    shown = _in_view(visit, settings, offered)
+    return shown, [key for key in offered if key not in shown and KNOBS[key].widget]
 
 
 def _in_view(visit: Visit, settings: Settings, offered: list[str]) -> list[str]:
@@ -60,7 +57,6 @@ def _buttons(visit: Visit) -> None:
             if scenario.page == visit.page:
                 _button(say(scenario.title, text.lang), partial(visit.open, scenario))
         _button(text("app.reset"), partial(_reset, visit))
-        _button(text("save_scenario.open"), partial(st.session_state.update, saving_scenario=True))
 
 
 def _button(label: str, act: Callable[[], None]) -> None:

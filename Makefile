@@ -31,4 +31,4 @@ $(BIN)/pip:
 # scipy-stubs holds numpy below the users' release, so only mypy sees it. That numpy's own stubs
 # are also many times quicker to check against.
 .venv/stubs: | $(BIN)/pip
-	$(BIN)/pip install --no-compile --target $@ "scipy-stubs>=1.18.1.1"
+	$(BIN)/pip install --no-compile --no-warn-conflicts --target $@ "scipy-stubs>=1.18.1.1"

@@ -53,7 +53,9 @@ def test_the_wheel_holds_the_whole_app_inside_the_package(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = {name for name in archive.namelist() if ".dist-info/" not in name}
     sources = [ROOT / "app.py", ROOT / ".streamlit/config.toml"]
-    sources += [path for folder in ("pages", "viz") for path in (ROOT / folder).rglob("*") if path.is_file()]
+    sources += [
+        path for folder in ("pages", "viz") for path in (ROOT / folder).rglob("*") if path.is_file()
+    ]
     app = {f"mpbil/_app/{p.relative_to(ROOT).as_posix()}" for p in sources if p.suffix != ".pyc"}
     assert {name for name in names if name.startswith("mpbil/_app/")} == app
     assert {name.split("/")[0] for name in names} == {"mpbil"}

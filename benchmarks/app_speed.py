@@ -20,7 +20,7 @@ from viz.lessons import lesson
 from viz.player.offline import offline_page
 from viz.player.screen import whole
 from viz.scenes.model import Cue, Frame, Scene
-from viz.stages import STAGES
+from viz.stages import CHAINS, STAGES
 from viz.text import Phrase, Text
 
 DRAWN = "[data-testid=player][data-step]"
@@ -66,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--largest", action="store_true", help="each page at its largest size")
-    parser.add_argument("pages", nargs="*", default=list(STAGES))
+    parser.add_argument("pages", nargs="*", default=[*CHAINS["lecture1"], *CHAINS["lecture2"]])
     arguments = parser.parse_args()
     with sync_playwright() as playwright:
         path = shutil.which("chromium")

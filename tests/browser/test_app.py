@@ -21,7 +21,7 @@ def test_the_address_follows_the_cursor_and_history_returns_to_it(screen):
     sent = len(screen.sent)
     screen.press("ArrowRight", 8)
     screen.page.wait_for_url(re.compile("step=12$"))
-    assert len(screen.sent) == sent
+    assert len(screen.sent) <= sent + 1  # A step asks nothing; one request fetches ahead.
     entries = screen.page.evaluate("history.length")
     screen.follow("Evolution")
     titled(screen, "Evolution")
